@@ -198,6 +198,34 @@ fn a_teacher_with_legal_moves_and_no_useful_scores_is_named() {
 }
 
 #[test]
+fn with_eval_every_label_is_the_teachers_evaluation() {
+    let folder = Folder::new();
+    let datagen = "datagen --output data --teacher ./teacher --eval --threads 1 --positions 500";
+    folder.mock_teacher(&on_go(":"));
+    folder.refuse(datagen, "it does not answer `eval`");
+    folder.refuse(&format!("{datagen} --depth 2"), "cannot be used with");
+
+    let on_eval = "eval) case $position in *' w '*) sign=+;; *) sign=-;; esac
+        echo NNUE evaluation +9.00; echo \"Final evaluation   ${sign}0.37 (white side)\"";
+    folder.mock_teacher(&on_go(&format!(":;; {on_eval}")));
+    folder.succeed(datagen);
+    let shard = folder.read(SHARD);
+    assert!(shard.len() >= 500 * RECORD);
+    assert!(shard.chunks(RECORD).all(|record| record[24..26] == 37_i16.to_le_bytes()));
+    folder.refuse(&datagen.replace(" --eval", ""), "was made with other settings");
+}
+
+#[test]
+fn a_shard_whose_settings_lack_eval_resumes() {
+    let folder = Folder::with_data();
+    let mut settings: serde_json::Value = serde_json::from_slice(&folder.read("data/seed-1.json")).unwrap();
+    settings.as_object_mut().unwrap().remove("eval").unwrap();
+    folder.write("data/seed-1.json", settings.to_string());
+    folder.succeed(&format!("{DATAGEN} --positions 6000"));
+    assert!(folder.read(SHARD).len() >= 6000 * RECORD);
+}
+
+#[test]
 fn a_cut_off_data_file_is_reported_and_its_whole_records_are_used() {
     let folder = Folder::with_data();
     let shard = folder.read(SHARD);

@@ -5,7 +5,6 @@ use bulletformat::ChessBoard;
 use fastrand::Rng;
 use shakmaty::{Board, Chess, Color, KnownOutcome, Move, Position};
 
-use super::shard::Settings;
 use super::teacher::{Answer, Choice, Label, Question, Teacher};
 use crate::board;
 use crate::rules::{Ending, Game, legal_moves};
@@ -13,7 +12,7 @@ use crate::training::record;
 
 const MAX_PLIES: u32 = 400;
 /// Larger scores are stored as this; the training target is flat long before.
-const MAX_SCORE: i32 = 10_000;
+pub const MAX_SCORE: i32 = 10_000;
 /// Engines shrink scores as the fifty-move clock runs, and the network cannot see that clock.
 const MAX_LABELLED_CLOCK: u32 = 24;
 /// A game is abandoned once its clock is this far past the last position that could be kept.
@@ -23,7 +22,7 @@ const LOPSIDED_OPENING_SCORE: i32 = 150;
 const WON_SCORE: i32 = 350;
 const WON_PLIES: u32 = 4;
 /// The share of won games that go on until a mate is found, so that the network learns to convert.
-const PLAYED_OUT_SHARE: f64 = 0.15;
+pub const PLAYED_OUT_SHARE: f64 = 0.15;
 const DRAWN_SCORE: i32 = 8;
 const DRAWN_PLIES: u32 = 12;
 const EARLIEST_DRAW_PLY: u32 = 30;
@@ -33,6 +32,9 @@ pub struct Players {
     pub teacher: Box<dyn Teacher>,
     /// Makes the moves between labelled positions, if there are any, for a fraction of the teacher's cost.
     pub stand_in: Option<Box<dyn Teacher>>,
+    /// The teacher moves at one ply in this many.
+    pub stride: u8,
+    pub random_moves: f64,
 }
 
 /// Plays game `number` from `opening`.
@@ -40,10 +42,9 @@ pub struct Players {
 /// Starting a search costs more than a shallow search itself, so each one labels several positions:
 /// the one on the board, and those that the runner-up moves lead to.
 pub fn play(
-    Players { teacher, stand_in }: &mut Players,
+    Players { teacher, stand_in, stride, random_moves }: &mut Players,
     opening: &Game,
     number: u32,
-    settings: &Settings,
     rng: &mut Rng,
 ) -> Result<Vec<ChessBoard>> {
     for player in stand_in.iter_mut().chain([&mut *teacher]) {
@@ -57,7 +58,7 @@ pub fn play(
             break outcome;
         }
         let position = line.game.position();
-        let stands_in = stand_in.as_mut().filter(|_| rng.u8(..settings.stride) > 0);
+        let stands_in = stand_in.as_mut().filter(|_| rng.u8(..*stride) > 0);
         let is_labelled = stands_in.is_none();
         let Answer { best, runners_up } =
             stands_in.unwrap_or(teacher).answer(&Question { game: &line.game, moves: &line.moves })?;
@@ -77,7 +78,7 @@ pub fn play(
         {
             break outcome;
         }
-        let random = if rng.f64() < settings.random_moves { rng.choice(legal_moves(position)) } else { None };
+        let random = if rng.f64() < *random_moves { rng.choice(legal_moves(position)) } else { None };
         line.play(random.unwrap_or(best.first));
     };
     quiet.iter().map(|(board, turn, score)| record::pack(board, *turn, *score, outcome, number)).collect()
@@ -102,12 +103,16 @@ fn side_position(position: &Chess, choice: &Choice) -> Option<(Board, Color, i16
     is_quiet.then(|| (next.board().clone(), next.turn(), -score.clamp(-MAX_SCORE, MAX_SCORE) as i16))
 }
 
-/// Whether the side to move can promote, or start an exchange that wins material.
 fn wins_material(position: &Chess) -> bool {
-    let board = board::Board::new(position);
+    winning_capture(&board::Board::new(position)).is_some()
+}
+
+/// The largest promotion, or start of an exchange that wins material.
+pub fn winning_capture(board: &board::Board) -> Option<board::Move> {
     let mut noisy = board::MoveList::default();
     board.generate(board::Stage::Noisy, &mut noisy);
-    noisy.into_iter().any(|mv| mv.promotion().is_some() || board.exchange_reaches(mv, 1))
+    noisy.retain(|&mut mv| mv.promotion().is_some() || board.exchange_reaches(mv, 1));
+    noisy.into_iter().max_by_key(|&mv| board.gain(mv))
 }
 
 /// A game, and its moves since the last capture or pawn move.

@@ -3,6 +3,7 @@
 mod game;
 mod own_teacher;
 mod shard;
+mod survey;
 mod teacher;
 mod uci_teacher;
 mod watchdog;
@@ -14,17 +15,21 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use bulletformat::ChessBoard;
 use crossbeam_channel::RecvTimeoutError;
+use fastrand::Rng;
 
 use self::game::Players;
 use self::own_teacher::OwnTeacher;
 use self::shard::{SETTINGS_VERSION, Settings, Shard};
+use self::survey::Surveyor;
 use self::teacher::{Effort, Task, Teacher};
 use self::uci_teacher::UciTeacher;
 use self::watchdog::{TICK, Watchdog};
 use super::STACK_BYTES;
 use super::openings::Openings;
 use super::progress::{bar, say};
+use crate::rules::Game;
 
 /// So many games in a row without a position to keep show that none will come.
 const MAX_BARREN_GAMES: u32 = 2000;
@@ -61,6 +66,9 @@ pub struct Args {
     /// many games teach more than as many from few
     #[arg(long, value_name = "PLIES", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
     stride: u8,
+    /// Let Candor play every move, and ask the teacher only for `eval`, in Stockfish's form
+    #[arg(long, requires = "teacher", conflicts_with_all = ["depth", "nodes", "lines", "stride"])]
+    eval: bool,
     /// Share of moves that are played at random, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value_t = 0.01)]
     random_moves: f64,
@@ -124,31 +132,55 @@ fn supervise(run: &Arc<Run>, threads: usize) -> Result<()> {
 impl Run {
     fn play_games(&self) -> Result<()> {
         let args = &self.args;
+        let start = |path, task| UciTeacher::start(path, task, &self.watchdog).with_context(|| self.blame());
         let task =
             Task { effort: args.nodes.map_or(Effort::Depth(args.depth), Effort::Nodes), lines: args.lines };
-        let teacher = self.start_teacher(task).with_context(|| self.blame())?;
+        let teacher: Box<dyn Teacher> = match &args.teacher {
+            Some(path) if args.eval => {
+                let mut teacher = start(path, STAND_IN_TASK)?;
+                let mut surveyor = Surveyor::new(args.random_moves)?;
+                return self.fill_shard(teacher.name(), STAND_IN_TASK, |opening, number, rng| {
+                    surveyor.survey(&mut teacher, opening, number, rng)
+                });
+            }
+            Some(path) => Box::new(start(path, task)?),
+            None => Box::new(OwnTeacher::new(task)?),
+        };
+        let mut players =
+            Players { teacher, stand_in: None, stride: args.stride, random_moves: args.random_moves };
+        if args.stride > 1 {
+            players.stand_in = Some(Box::new(OwnTeacher::new(STAND_IN_TASK)?));
+        }
+        self.fill_shard(players.teacher.name(), task, |opening, number, rng| {
+            game::play(&mut players, opening, number, rng)
+        })
+    }
+
+    fn fill_shard(
+        &self,
+        teacher: String,
+        task: Task,
+        mut play: impl FnMut(&Game, u32, &mut Rng) -> Result<Vec<ChessBoard>>,
+    ) -> Result<()> {
+        let args = &self.args;
         let settings = Settings {
             version: SETTINGS_VERSION,
             seed: args.seed,
-            teacher: teacher.name(),
+            teacher,
             task,
             stride: args.stride,
+            eval: args.eval,
             random_moves: args.random_moves,
             book_checksum: args.book.is_some().then(|| self.openings.checksum()),
         };
         let shard = self.shard.get_or_init(|| Shard::open(&args.output, &settings).map(Mutex::new));
         let shard = shard.as_ref().map_err(|error| anyhow!("{error:#}"))?;
         let lock = || shard.lock().expect("no holder panics");
-        let mut players = Players { teacher, stand_in: None };
-        if args.stride > 1 {
-            players.stand_in = Some(Box::new(OwnTeacher::new(STAND_IN_TASK)?));
-        }
         let mut barren_games = 0;
         while lock().positions() < args.positions {
             let number = lock().claim_game()?;
             let (opening, mut rng) = self.openings.start(number);
-            let game = game::play(&mut players, &opening, number, &settings, &mut rng);
-            let game = game.with_context(|| self.blame())?;
+            let game = play(&opening, number, &mut rng).with_context(|| self.blame())?;
             barren_games = if game.is_empty() { barren_games + 1 } else { 0 };
             ensure!(
                 barren_games < MAX_BARREN_GAMES,
@@ -158,13 +190,6 @@ impl Run {
             lock().append(&game)?;
         }
         Ok(())
-    }
-
-    fn start_teacher(&self, task: Task) -> Result<Box<dyn Teacher>> {
-        Ok(match &self.args.teacher {
-            Some(path) => Box::new(UciTeacher::start(path, task, &self.watchdog)?),
-            None => Box::new(OwnTeacher::new(task)?),
-        })
     }
 
     fn shard(&self) -> Option<MutexGuard<'_, Shard>> {

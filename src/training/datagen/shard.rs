@@ -24,6 +24,9 @@ pub struct Settings {
     #[serde(flatten)]
     pub task: Task,
     pub stride: u8,
+    /// The teacher evaluates without searching.
+    #[serde(default)]
+    pub eval: bool,
     pub random_moves: f64,
     /// The CRC-32 of the book's positions, if there is a book.
     pub book_checksum: Option<u32>,

@@ -8,7 +8,7 @@ use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position, Setup};
 
 use super::teacher::{Answer, Choice, Effort, Label, Question, Task, Teacher};
 use super::watchdog::{Wait, Watchdog};
@@ -16,6 +16,8 @@ use super::watchdog::{Wait, Watchdog};
 const MAX_LINE_BYTES: u64 = 1 << 16;
 /// Far more than any engine's name and options.
 const MAX_INTRODUCTION_LINES: usize = 2000;
+/// So many questions fit any system's pipe, so writing them cannot wait on a teacher that waits on us.
+const EVALUATIONS_AT_ONCE: usize = 40;
 
 pub struct UciTeacher {
     name: String,
@@ -76,9 +78,29 @@ impl UciTeacher {
         self.exchange(&(commands + "isready\n"), "readyok", |_| ()).map(drop)
     }
 
+    /// Static evaluations in centipawns for White. Only what the network sees is sent: the pieces and the turn.
+    pub fn evaluate(&mut self, positions: &[Setup]) -> Result<Vec<i32>> {
+        let mut scores = Vec::with_capacity(positions.len());
+        for batch in positions.chunks(EVALUATIONS_AT_ONCE) {
+            let mut commands = String::new();
+            for Setup { board, turn, .. } in batch {
+                writeln!(commands, "position fen {board} {} - - 0 1\neval", turn.char())?;
+            }
+            let known = scores.len();
+            self.exchange(&(commands + "isready\n"), "readyok", |line| {
+                scores.extend(parse_evaluation(line))
+            })?;
+            ensure!(scores.len() == known + batch.len(), "it does not answer `eval` with `Final evaluation`");
+        }
+        Ok(scores)
+    }
+
     /// Sends `commands` in one write, and returns the line that starts with `last_word`.
     fn exchange(&mut self, commands: &str, last_word: &str, mut on_line: impl FnMut(&str)) -> Result<String> {
-        let died = || format!("it exited before answering `{}`", commands.trim_end().replace('\n', "; "));
+        let died = || {
+            let first: Vec<&str> = commands.lines().take(4).collect();
+            format!("it exited before answering `{}`", first.join("; "))
+        };
         self.wait.begin();
         // The cause is dropped, since a broken pipe would pass for a closed stdout, which is no failure.
         ensure!(self.input.write_all(commands.as_bytes()).is_ok(), died());
@@ -181,6 +203,11 @@ fn parse_label(line: &str) -> Option<Label> {
         ("mate", _) => Some(Label::IsMated),
         _ => None,
     }
+}
+
+fn parse_evaluation(line: &str) -> Option<i32> {
+    let pawns: f64 = line.strip_prefix("Final evaluation")?.split_ascii_whitespace().next()?.parse().ok()?;
+    Some((pawns * 100.0).round() as i32)
 }
 
 #[cfg(test)]
