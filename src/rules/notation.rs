@@ -28,9 +28,9 @@ impl Game {
         uci.to_move(self.position()).map_err(|_| MoveError::Illegal(text.into()))
     }
 
-    /// A legal move in coordinates or SAN as people type it: `e2-e4`, `0-0`, `Nf3+!`, `NF3`, `nf3`.
+    /// A legal move in coordinates or SAN as people type it: `e2-e4`, `0-0`, `Nf3+!`, `NF3`, `♘f3`.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
-        let word = text.trim().trim_end_matches(['+', '#', '!', '?']).replace(['-', '–'], "");
+        let word = as_typed(text.trim()).trim_end_matches(['+', '#', '!', '?']).replace('-', "");
         self.read_move(&word, text).map_err(|error| match self.read_move(&format!("{word}q"), text) {
             Ok(_) => MoveError::Unpromoted(text.into()),
             Err(_) => error,
@@ -82,6 +82,21 @@ impl Game {
     }
 }
 
+/// A move or result as a keyboard has it: without figurines, printers' dashes or a sentence's full stop.
+pub fn as_typed(word: &str) -> String {
+    let letter = |sign| match sign {
+        '♔' | '♚' => 'K',
+        '♕' | '♛' => 'Q',
+        '♖' | '♜' => 'R',
+        '♗' | '♝' => 'B',
+        '♘' | '♞' => 'N',
+        '‐'..='—' | '−' => '-',
+        '×' => 'x',
+        other => other,
+    };
+    word.trim_end_matches('.').replace('½', "1/2").replace(['♙', '♟', ' '], "").chars().map(letter).collect()
+}
+
 /// `a8Q` as `a8=Q`.
 fn with_equals_sign(san: &str) -> String {
     match san.as_bytes() {
@@ -118,7 +133,7 @@ mod tests {
     #[test]
     fn moves_are_read_as_people_type_them() {
         for (meant, spellings) in [
-            ("g1f3", "g1f3 G1F3 g1-f3 Nf3 Nf3+! nf3 NF3 Ng1-f3"),
+            ("g1f3", "g1f3 G1F3 g1-f3 Nf3 Nf3+! nf3 NF3 Ng1-f3 ♘f3"),
             ("e1c1", "e1c1 e1a1 O-O-O O–O–O 0-0-0 o-o-o"),
             ("a7a8q", "a7a8q a7a8Q a8=Q a8Q a8=q+ A8=Q"),
             ("b2c3", "bxc3"),

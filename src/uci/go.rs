@@ -34,13 +34,14 @@ pub fn parse(arguments: &str) -> (Go, Vec<String>) {
         let lower = word.to_ascii_lowercase();
         if let Some(&(name, least, most)) = NUMBERS.iter().find(|number| number.0 == lower) {
             let text = words.next_if(|word| !is_keyword(word)).unwrap_or_default();
-            let Some(number) = whole_number(text).or_else(|| truncated_number(text)) else {
+            let whole = whole_number(text);
+            let Some(number) = whole.or_else(|| truncated_number(text)) else {
                 warnings
                     .push(format!("ignored {name}, which needs a whole number, not \"{}\"", excerpt(text)));
                 continue;
             };
             // A clock may well run below zero, but a count cannot.
-            if whole_number(text).is_none() || least > 0 && number < least {
+            if whole.is_none() || least > 0 && number < least {
                 warnings.push(format!(
                     "{name} {} is read as {name} {}",
                     excerpt(text),

@@ -89,8 +89,7 @@ pub fn of_pgn(Import { pgn }: &Import) -> Result<State> {
     let moves: Vec<_> = record.turns.iter().map(|turn| turn.played).collect();
     // Later requests name the start by its FEN alone, so castling is written as that FEN implies.
     let start = Game::from_fen(&record.start.fen(), false)?.0;
-    let tagged = record.tag("FEN").and_then(|fen| Game::from_fen(fen, true).ok());
-    let warnings = tagged.iter().flat_map(|(_, warnings)| warnings).map(FenWarning::to_string).collect();
+    let warnings = record.warnings.iter().map(FenWarning::to_string).collect();
     Ok(State { warnings, ..State::new(start, &moves, None) })
 }
 

@@ -6,6 +6,7 @@ use pgn_reader::{Nag, Outcome, RawTag, Reader, SanPlus, Visitor};
 use shakmaty::san::San;
 
 use super::to_text;
+use crate::rules::notation::as_typed;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Meaning {
@@ -36,30 +37,9 @@ pub fn unnumbered(word: &[u8]) -> &[u8] {
     if had_dots || rest.first().is_none_or(u8::is_ascii_alphabetic) { rest } else { word }
 }
 
-/// A move or result as a keyboard has it: without figurines, printers' dashes or a sentence's full stop.
-pub fn as_typed(word: &[u8]) -> String {
-    let letter = |sign| match sign {
-        '♔' | '♚' => 'K',
-        '♕' | '♛' => 'Q',
-        '♖' | '♜' => 'R',
-        '♗' | '♝' => 'B',
-        '♘' | '♞' => 'N',
-        '‐'..='—' | '−' => '-',
-        '×' => 'x',
-        other => other,
-    };
-    to_text(word)
-        .trim_end_matches('.')
-        .replace('½', "1/2")
-        .replace(['♙', '♟', ' '], "")
-        .chars()
-        .map(letter)
-        .collect()
-}
-
 /// The result that the whole of a word stands for.
 pub fn outcome_of(word: &[u8]) -> Option<Outcome> {
-    let typed = as_typed(unnumbered(word));
+    let typed = as_typed(&to_text(unnumbered(word)));
     let typed = if typed == "1/2" { "1/2-1/2" } else { &typed };
     Meaning::of(typed.as_bytes()).outcome.filter(|outcome| outcome.to_string() == typed)
 }

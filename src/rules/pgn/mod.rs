@@ -13,7 +13,7 @@ mod write;
 
 use shakmaty::{Chess, Move, Position};
 
-use super::Game;
+use super::{FenWarning, Game};
 pub use meaning::unnumbered;
 pub use parse::{MAX_PLIES, PgnError};
 pub use split::{Piece, PieceKind, Pieces};
@@ -25,6 +25,8 @@ pub struct Record {
     header: Vec<Vec<u8>>,
     pub tags: Vec<(String, String)>,
     pub start: Game,
+    /// What was put right in the FEN tag.
+    pub warnings: Vec<FenWarning>,
     /// What stands before the first move.
     intro: Vec<Token>,
     /// The main line.

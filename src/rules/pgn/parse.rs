@@ -4,11 +4,11 @@ use shakmaty::san::{San, SanPlus};
 use shakmaty::{Chess, Move, Position};
 
 use super::lexer::{Kind, Lexeme, lexemes};
-use super::meaning::{Meaning, as_typed, outcome_of, unnumbered};
+use super::meaning::{Meaning, outcome_of, unnumbered};
 use super::split::MAX_GAME_BYTES;
 use super::{Record, Token, Turn, move_number, ply_of, to_text};
 use crate::rules::lines::excerpt;
-use crate::rules::{FenError, Game, MoveError};
+use crate::rules::{FenError, FenWarning, Game, MoveError};
 
 const MAX_NESTING: usize = 100;
 pub const MAX_PLIES: usize = 2000;
@@ -66,7 +66,7 @@ impl Record {
         if record.tag("FEN").is_none() && header.iter().any(|lexeme| lexeme.text.starts_with(b"[FEN ")) {
             return Err(PgnError::UnquotedFen);
         }
-        record.start = record.starting_position()?;
+        (record.start, record.warnings) = record.starting_position()?;
         if let (None, Some(number @ 2..)) = (record.tag("FEN"), first_move_number(movetext)) {
             return Err(PgnError::Fragment(number));
         }
@@ -96,7 +96,7 @@ impl Record {
         tags.filter_map(|lexeme| Meaning::of(lexeme.text).tag).collect()
     }
 
-    fn starting_position(&self) -> Result<Game, PgnError> {
+    fn starting_position(&self) -> Result<(Game, Vec<FenWarning>), PgnError> {
         let variant = self.tag("Variant").unwrap_or_default();
         let plain = variant.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
         let chess960 = CHESS960.contains(&plain.trim_end_matches("chess"));
@@ -104,8 +104,8 @@ impl Record {
             return Err(PgnError::Variant(variant.into()));
         }
         match self.tag("FEN").filter(|fen| !fen.trim().is_empty()) {
-            Some(fen) => Ok(Game::from_fen(fen, chess960).map_err(PgnError::Fen)?.0),
-            None => Ok(Game::default()),
+            Some(fen) => Game::from_fen(fen, chess960).map_err(PgnError::Fen),
+            None => Ok(Default::default()),
         }
     }
 }
@@ -193,7 +193,7 @@ impl LineReader {
             self.position = pass(&before).ok_or_else(|| MoveError::Illegal(to_text(word)))?;
             San::Null.to_string()
         } else {
-            let loosely = || Game::from_position(before.clone()).parse_move(&as_typed(word));
+            let loosely = || Game::from_position(before.clone()).parse_move(&to_text(word));
             let played = san.and_then(|san| san.to_move(&before).ok()).map_or_else(loosely, Ok)?;
             self.moves.push(played);
             SanPlus::from_move_and_play_unchecked(&mut self.position, played).to_string()

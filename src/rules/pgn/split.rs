@@ -4,7 +4,9 @@ use std::io::{self, BufRead};
 use std::mem;
 
 use super::lexer::{Kind, Lexeme, is_line_end, lexemes};
-use super::meaning::{Meaning, as_typed, outcome_of, unnumbered};
+use super::meaning::{Meaning, outcome_of, unnumbered};
+use super::to_text;
+use crate::rules::notation::as_typed;
 
 pub const MAX_GAME_BYTES: usize = 1 << 20;
 
@@ -193,7 +195,7 @@ impl Seen {
 }
 
 fn is_move(word: &[u8]) -> bool {
-    Meaning::of(as_typed(word).as_bytes()).san.is_some()
+    Meaning::of(as_typed(&to_text(word)).as_bytes()).san.is_some()
 }
 
 /// Whether a line outside any game starts none.
