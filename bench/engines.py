@@ -48,6 +48,12 @@ def openings(candor: str, number: int, seed: int) -> list[str]:
     return [line.removeprefix("info string genfens ") for line in lines]
 
 
+def last_score(lines: list[str]) -> tuple[str, int]:
+    """Such as `("cp", 31)` or `("mate", -2)`."""
+    kind, value = re.findall(r" score (cp|mate) (-?\d+)", "\n".join(lines))[-1]
+    return kind, int(value)
+
+
 class Engine:
     """A running engine, which has answered `uci` and `isready`."""
 
