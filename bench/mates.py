@@ -50,6 +50,8 @@ def run(program: str, suite: list[tuple[str, int]]) -> bool:
 def main() -> int:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
+    if not Path(sys.argv[1]).is_file():
+        sys.exit(f"error: SUITE must name an EPD file, not {sys.argv[1]!r}")
     text = Path(sys.argv[1]).read_text(encoding="utf-8-sig")
     suite = [(fen, int(moves)) for fen, moves in re.findall(r"^(.+?)\s+bm\s+#(-?\d+)", text, re.MULTILINE)]
     if not suite:

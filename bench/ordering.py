@@ -9,6 +9,7 @@ import re
 import statistics
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import chess
 
@@ -44,12 +45,12 @@ def middlegames(judge: Engine, starts: list[str]) -> Iterator[chess.Board]:
             yield board
 
 
-def judged(candor: str, peer: str) -> dict[str, Scores]:
+def judged(candor: str, program: str) -> dict[str, Scores]:
     positions, nodes, seed = count("POSITIONS", 40), count("NODES", 200_000), count("SEED", 1)
-    kept = ROOT / "target" / "ordering" / f"{positions}-{nodes}-{seed}.json"
+    kept = ROOT / "target" / "ordering" / f"{Path(program).stem}-{positions}-{nodes}-{seed}.json"
     if not kept.exists():
         truth: dict[str, Scores] = {}
-        with Engine(peer) as judge:
+        with Engine(program) as judge:
             for board in itertools.islice(
                 middlegames(judge, openings(candor, 20 * positions, seed)), positions
             ):
@@ -90,7 +91,7 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     candor, peer = require(sys.argv[1]), require(setting("OPPONENT", "stockfish"))
-    truths = judged(candor, peer)
+    truths = judged(candor, require(setting("JUDGE", peer)))
     sides = [(candor, parse_options(setting("OPTIONS")), last_table), (peer, {"MultiPV": "256"}, last_lines)]
     for program, options, read in sides:
         depths, right = [], list[bool]()
