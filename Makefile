@@ -5,7 +5,7 @@ CARGO ?= cargo
 PYTHON ?= python3
 PREFIX ?= $(HOME)/.local
 FEATURES ?=
-# A network to embed in place of the committed one; src/eval/build.rs reads it.
+# A network to embed in place of the committed one; build.rs reads it.
 export EVALFILE
 
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
@@ -19,7 +19,8 @@ BUILT := $(if $(ENGINE),,build)
 CANDOR := $(or $(ENGINE),$(BINARY))
 SHARE := $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build test lint perft bench budget match levels gauntlet sprt soak ratings tablebases endings network install dist
+.PHONY: build test lint perft bench budget ordering mates match levels gauntlet sprt soak ratings tablebases endings
+.PHONY: network install dist
 
 build:
 	RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)" \
@@ -47,8 +48,11 @@ bench:
 	$(CARGO) build --release --locked --bin candor --example shakmaty_perft
 	$(PYTHON) bench/speed.py "$(or $(ENGINE),$(PORTABLE)/candor)" $(PORTABLE)/examples/shakmaty_perft
 
-budget soak ratings tablebases endings: $(BUILT)
+budget ordering soak ratings tablebases endings: $(BUILT)
 	$(PYTHON) bench/$@.py "$(CANDOR)"
+
+mates: $(BUILT)
+	$(PYTHON) bench/mates.py "$(SUITE)" "$(CANDOR)" "$(or $(OPPONENT),stockfish)"
 
 match levels gauntlet sprt: $(BUILT)
 	$(PYTHON) bench/matches.py $@ "$(CANDOR)"

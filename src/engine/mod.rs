@@ -114,8 +114,8 @@ impl Engine {
         let started = Instant::now();
         let plan = Plan::new(limits, &self.options);
         // Perfect endings would not suit a weakened opponent, and the tables know no distance to mate.
-        let consults_tables =
-            self.options.level == Level::Max && self.options.rating.is_none() && limits.mate.is_none();
+        let is_weakened = self.options.level != Level::Max || self.options.rating.is_some();
+        let consults_tables = !is_weakened && limits.mate.is_none();
         let tablebases = self.tablebases.prober(if consults_tables { self.options.probe_limit } else { 0 });
         let verdicts = tablebases.judge(game).map(Verdicts);
         let shared = Shared {
@@ -128,6 +128,7 @@ impl Engine {
             table: self.table.next_search(),
             tablebases,
             probes_in_search: !verdicts.as_ref().is_some_and(Verdicts::are_complete),
+            knows_mates: !is_weakened,
             control,
             started,
             pondering: limits.ponder,

@@ -29,6 +29,19 @@ fn value_of(report: &Report, uci: &str) -> Value {
 }
 
 #[test]
+fn the_built_in_mate_is_not_claimed_through_a_repetition_or_at_a_rating() {
+    let ending = "3k4/8/8/8/8/2N5/1B6/K7 w - - 0 1";
+    let is_mate = |report: Report| matches!(value_of(&report, "b1a1"), Value::Mate(_));
+    assert!(is_mate(last_report(&game(ending, "a1b1 d8e8"), &depth(2))));
+    for plies in 1..=4 {
+        assert!(!is_mate(last_report(&game(ending, "a1b1 d8d7 b1a1 d7d8 a1b1 d8d7"), &depth(plies))));
+    }
+    let mut engine = Engine::new();
+    engine.options.rating = Some(600);
+    assert!(!is_mate(reports(&mut engine, &game(ending, "a1b1 d8e8"), &depth(1)).remove(0)));
+}
+
+#[test]
 fn mates_have_their_distance_and_their_whole_line() {
     for (fen, moves, plies) in [
         ("7k/8/6K1/8/8/8/8/R7 w - - 0 1", 1, 1),

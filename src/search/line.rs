@@ -24,6 +24,10 @@ impl Lines {
         ours[0].push(mv);
     }
 
+    pub fn set(&mut self, ply: usize, line: &[Move]) {
+        self.0[ply] = line.iter().rev().copied().collect();
+    }
+
     /// `mv` at `ply`, followed by the line just found after it.
     pub fn through(&self, ply: usize, mv: Move) -> Vec<Move> {
         std::iter::once(mv).chain(self.0[ply + 1].iter().rev().copied()).collect()

@@ -1,5 +1,6 @@
 //! One thread's search. Start at `node.rs`, whose steps each live in a file of their own.
 
+mod attack;
 mod clock;
 mod correction;
 mod deepening;
@@ -17,6 +18,7 @@ mod record;
 mod reductions;
 mod root;
 mod score;
+mod solved;
 mod table;
 mod tablebase;
 #[cfg(test)]

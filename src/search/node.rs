@@ -99,6 +99,10 @@ impl Worker<'_> {
             match self.prune_move::<PV>(node, mv, merit) {
                 Verdict::Search => {}
                 Verdict::Skip => continue,
+                Verdict::SkipQuiets if self.is_attacking(node) => {
+                    picker.thin_quiets(|mv| self.presses_king(node, mv));
+                    continue;
+                }
                 Verdict::SkipQuiets => {
                     picker.skip_quiets();
                     continue;
@@ -127,7 +131,7 @@ impl Worker<'_> {
         node.best_score
     }
 
-    /// Ends the node where the rules or the limits leave nothing to search.
+    /// Ends the node where the rules, the limits or a known mate leave nothing to search.
     #[inline(always)]
     pub(super) fn settle<const PV: bool>(&mut self, node: &mut Node) -> Option<Score> {
         if PV {
@@ -143,7 +147,7 @@ impl Worker<'_> {
         // No line from here beats a mate that is nearer the root.
         node.alpha = node.alpha.max(Score::mated_at(node.ply));
         node.beta = node.beta.min(Score::mate_at(node.ply + 1));
-        (node.alpha >= node.beta).then_some(node.alpha)
+        (node.alpha >= node.beta).then_some(node.alpha).or_else(|| self.known_mate::<PV>(node))
     }
 
     /// Looks the position up. PV nodes never stop here, so that their lines are whole and really searched.
@@ -215,7 +219,7 @@ impl Worker<'_> {
     ) -> Score {
         self.frame(node.ply).moves_tried = node.moves_tried;
         self.descend(node.board, node.ply, mv, |worker, child| {
-            let mut depth = node.depth - 1 + extension;
+            let mut depth = node.depth - 1 + worker.extend_check(node, child, extension);
             if !PV || node.moves_tried > 1 {
                 let score = worker.scout_move::<PV>(node, child, mv, merit, &mut depth);
                 if !PV || -score <= node.alpha {

@@ -74,6 +74,18 @@ impl Picker {
         self.skips_quiets = true;
     }
 
+    /// Drops the waiting quiet moves, but for those that `keep` chooses.
+    pub fn thin_quiets(&mut self, keep: impl Fn(Move) -> bool) {
+        if self.phase != Phase::Quiet {
+            return self.skip_quiets();
+        }
+        let mut index = 0;
+        self.moves.retain(|&mut ranked| {
+            index += 1;
+            index <= self.bad_count || Move::from_bits(ranked as u16).is_some_and(&keep)
+        });
+    }
+
     pub fn next(&mut self, worker: &Worker, board: &Board, ply: usize) -> Option<Move> {
         if self.phase == Phase::TableMove {
             self.phase = Phase::FindNoisy;

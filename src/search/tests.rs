@@ -18,6 +18,7 @@ fn with_worker<T>(root: Board, exhaustive: bool, work: impl FnOnce(&mut Worker) 
         table: table.next_search(),
         tablebases: Default::default(),
         probes_in_search: false,
+        knows_mates: !exhaustive,
         control: &control,
         started: Instant::now(),
         pondering: false,
@@ -211,6 +212,42 @@ fn a_board_full_of_queens_does_not_swamp_quiescence() {
         });
         assert!(nodes < 30_000, "{nodes}");
     }
+}
+
+fn best_line(root: Board, depth: i32) -> RootMove {
+    with_worker(root, false, |worker| {
+        let mut moves: Vec<_> = root.legal_moves().into_iter().map(RootMove::new).collect();
+        (1..=depth).try_for_each(|depth| worker.deepen(&mut moves, 1, Depth(depth))).unwrap();
+        moves.swap_remove(0)
+    })
+}
+
+fn ends_in_mate(root: Board, line: &[Move]) -> bool {
+    let end = line.iter().fold(root, |board, &mv| board.after(mv));
+    end.in_check() && !end.has_moves()
+}
+
+#[test]
+fn pruning_does_not_hide_a_sacrifice_that_mates() {
+    for (fen, plies) in [
+        ("4r1k1/5bpp/2p5/3pr3/8/1B3pPq/PPR2P2/2R2QK1 b - - 0 1", 5),
+        ("r5r1/p1q2p1k/1p1R2pB/3pP3/6bQ/2p5/P1P1NPPP/6K1 w - - 0 1", 5),
+        ("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1", 3),
+    ] {
+        let best = best_line(board(fen), 10);
+        assert_eq!(best.score, Score::mate_at(plies), "{fen}");
+        assert!(ends_in_mate(board(fen), &best.line), "{fen}");
+    }
+}
+
+#[test]
+fn bishop_and_knight_mate_with_a_whole_line_unless_the_fifty_moves_run_out() {
+    let with_clock = |halfmoves| board(&format!("8/8/3k4/8/8/2N5/1B6/K7 w - - {halfmoves} 80"));
+    let best = best_line(with_clock(0), 1);
+    assert!(best.line.len() > 40 && ends_in_mate(with_clock(0), &best.line));
+    assert_eq!(best.score, Score::mate_at(best.line.len()));
+    assert_eq!(best_line(with_clock(100 - best.line.len()), 1).score, best.score);
+    assert!(!best_line(with_clock(101 - best.line.len()), 4).score.is_decisive());
 }
 
 #[test]

@@ -57,6 +57,8 @@ pub struct Shared<'a> {
     pub tablebases: Prober<'a>,
     /// Off where the tables have ranked the root's moves already.
     pub probes_in_search: bool,
+    /// Whether the built-in ending is looked up.
+    pub knows_mates: bool,
     pub control: &'a Control,
     pub started: Instant,
     pub pondering: bool,
@@ -97,6 +99,8 @@ pub(super) struct Frame {
     /// By how many plies `played` is being reduced.
     pub reduction: i32,
     pub moves_tried: i32,
+    /// `Board::siege` at this ply.
+    pub siege: i32,
     /// Beta cutoffs at this ply since the grandparent was entered.
     pub cutoffs: i32,
 }
@@ -183,6 +187,7 @@ impl<'a> Worker<'a> {
         self.table.prefetch(board.likely_key_after(mv));
         let frame = self.frame(ply);
         frame.played = Some(mv);
+        frame.siege = board.siege();
         frame.step = Step::new(board, mv);
         frame.history_slot = Histories::quiet_slot(board, mv);
         let mut child = *board;

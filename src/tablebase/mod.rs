@@ -1,5 +1,6 @@
-//! Syzygy endgame tables: finding and checking the files, and asking them for results.
+//! Endgame tables: finding and checking Syzygy files and asking them for results, and one built-in ending.
 
+pub mod bishop_knight;
 mod checksum;
 mod files;
 #[cfg(test)]

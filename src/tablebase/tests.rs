@@ -112,7 +112,7 @@ fn the_search_looks_up_captures_and_still_sees_mates() {
 
     engine.clear();
     engine.options.probe_limit = 3;
-    assert!(centipawns(&search(&mut engine, &wins_a_rook, 4).0, "c3d5") < WIN.start);
+    assert_eq!(search(&mut engine, &wins_a_rook, 4).0.lines[0].value, Value::Mate(29), "the built-in ending");
     (engine.options.probe_limit, engine.options.level) = (7, Level::Hard);
     assert_eq!(search(&mut engine, &wins_a_rook, 4).0.tablebase_hits, 0);
 }

@@ -114,6 +114,7 @@ impl Surveyor {
             table: self.table.next_search(),
             tablebases: Default::default(),
             probes_in_search: false,
+            knows_mates: false,
             control: &control,
             started: Instant::now(),
             pondering: false,

@@ -1,5 +1,11 @@
-//! The build script: names the network to embed, which `EVALFILE` may override.
+//! The build script: names the network to embed, which `EVALFILE` may override, and solves one ending.
 
+#[path = "src/tablebase/bishop_knight/layout.rs"]
+mod layout;
+#[path = "src/tablebase/bishop_knight/solve.rs"]
+mod solve;
+
+use std::path::Path;
 use std::{env, fs};
 
 fn main() -> std::io::Result<()> {
@@ -9,5 +15,6 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-env-changed=EVALFILE");
     println!("cargo::rerun-if-changed={path}");
     println!("cargo::rustc-env=CANDOR_NETWORK={}", fs::canonicalize(path).map_err(named)?.display());
-    Ok(())
+    let folder = env::var_os("OUT_DIR").expect("Cargo sets it");
+    fs::write(Path::new(&folder).join("bishop_knight"), solve::moves_to_mate())
 }

@@ -1,0 +1,53 @@
+//! Ends a line where only a bishop and a knight are left to mate with, since that mate is known.
+
+use super::draws::FIFTY_MOVES;
+use super::node::Node;
+use super::score::{MAX_PLY, Score};
+use super::worker::Worker;
+use crate::board::{Board, Move};
+use crate::tablebase::bishop_knight::plies_to_mate;
+
+impl Worker<'_> {
+    #[inline(always)]
+    pub(super) fn known_mate<const PV: bool>(&mut self, node: &Node) -> Option<Score> {
+        if node.board.piece_count() == 4 { self.look_up_mate::<PV>(node) } else { None }
+    }
+
+    #[cold]
+    fn look_up_mate<const PV: bool>(&mut self, node: &Node) -> Option<Score> {
+        // The replies to a root move are searched, since users see their scores.
+        let shows_replies = PV && node.ply == 1 && node.depth > 0;
+        if !self.shared.knows_mates || shows_replies || self.shared.tablebases.covers(node.board) {
+            return None;
+        }
+        let plies = plies_to_mate(node.board)?;
+        if node.ply + plies > MAX_PLY || self.may_be_drawn_first(node.board, plies) {
+            return None;
+        }
+        if PV {
+            let line = mating_line(*node.board, plies)?;
+            self.memory.lines.set(node.ply, &line);
+        }
+        Some(if plies % 2 == 1 {
+            Score::mate_at(node.ply + plies)
+        } else {
+            Score::mated_at(node.ply + plies)
+        })
+    }
+
+    /// Best play repeats nothing itself, but could pass through a position that has stood twice.
+    fn may_be_drawn_first(&self, board: &Board, plies: usize) -> bool {
+        let recent = &self.keys[self.keys.len().saturating_sub(board.halfmoves())..];
+        board.halfmoves() + plies > FIFTY_MOVES
+            || (1..recent.len()).any(|at| recent[..at].contains(&recent[at]))
+    }
+}
+
+fn mating_line(mut board: Board, plies: usize) -> Option<Vec<Move>> {
+    let step = |left| {
+        let mv = board.legal_moves().into_iter().find(|&mv| plies_to_mate(&board.after(mv)) == Some(left))?;
+        board.play(mv);
+        Some(mv)
+    };
+    (0..plies).rev().map(step).collect()
+}
