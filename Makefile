@@ -5,7 +5,7 @@ CARGO ?= cargo
 PYTHON ?= python3
 PREFIX ?= $(HOME)/.local
 FEATURES ?=
-# A network to embed in place of the committed one; build.rs reads it.
+# A network to embed in place of the committed one; src/build.rs reads it.
 export EVALFILE
 
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)

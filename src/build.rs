@@ -1,8 +1,8 @@
 //! The build script: names the network to embed, which `EVALFILE` may override, and solves one ending.
 
-#[path = "src/tablebase/bishop_knight/layout.rs"]
+#[path = "tablebase/bishop_knight/layout.rs"]
 mod layout;
-#[path = "src/tablebase/bishop_knight/solve.rs"]
+#[path = "tablebase/bishop_knight/solve.rs"]
 mod solve;
 
 use std::path::Path;
