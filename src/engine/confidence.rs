@@ -7,7 +7,7 @@ pub struct Model(pub [f64; 7]);
 
 impl Model {
     /// From `candor fit confidence`.
-    pub const FITTED: Self = Self([3.517, 0.06356, 1.218, 0.0138, 35.33, 0.05552, 0.8127]);
+    pub const FITTED: Self = Self([3.907, 0.04645, 1.136, 0.01429, 59.81, 0.02997, 1.058]);
 
     pub fn confidence(&self, evidence: &Evidence) -> f64 {
         let Evidence { depth, best, second, stability } = *evidence;

@@ -14,7 +14,7 @@ pub struct Model(pub [f64; 9]);
 
 impl Model {
     /// From `candor fit odds`.
-    pub const FITTED: Self = Self([522.6, 304.2, 193.3, 197.1, 133.1, 210.8, 234.6, 341.6, 0.9659]);
+    pub const FITTED: Self = Self([415.4, 239.3, 183.3, 153.1, 79.63, 150.4, 225.6, 285.8, 0.95]);
 
     pub fn scale(&self, material: u32) -> Scale {
         let [least, .., most] = MATERIAL_KNOTS;
