@@ -42,6 +42,20 @@ fn the_built_in_mate_is_not_claimed_through_a_repetition_or_at_a_rating() {
 }
 
 #[test]
+fn a_bare_king_is_mated_by_short_searches_that_score_every_move() {
+    let limits = Limits { nodes: Some(15_000), ..Limits::default() };
+    for fen in ["K7/8/8/8/8/5k2/8/2R5 w - -", "5r2/8/k7/8/3K4/8/8/8 b - -", "8/8/8/7B/4k3/8/8/K1B5 w - -"] {
+        let (mut engine, mut game) = (Engine::new(), game(fen, ""));
+        engine.options.root_scores = RootScores::All;
+        while game.ending().is_none() {
+            let outcome = engine.search(&game, &limits, &Control::new(), &mut |_| {});
+            game.play(outcome.best_move().unwrap().to_referee(game.position()).unwrap());
+        }
+        assert!(matches!(game.ending(), Some(crate::rules::Ending::Checkmate { .. })), "{fen}");
+    }
+}
+
+#[test]
 fn mates_have_their_distance_and_their_whole_line() {
     for (fen, moves, plies) in [
         ("7k/8/6K1/8/8/8/8/R7 w - - 0 1", 1, 1),

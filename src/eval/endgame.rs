@@ -69,8 +69,17 @@ pub fn temper(board: &Board, score: i32) -> i32 {
     }
 }
 
+/// Whether this score is `bare_king`'s. Its steps are so small that any adjustment would drown them.
+#[inline]
+pub fn is_mating_progress(board: &Board, score: i32) -> bool {
+    score.abs() >= BARE_KING_WIN && Color::ALL.into_iter().any(|side| !board.side(side).more_than_one())
+}
+
 /// Shrinks a score as the fifty-move clock runs. Kept apart, since hash keys ignore that clock.
 #[inline]
 pub fn fade(board: &Board, score: i32) -> i32 {
+    if is_mating_progress(board, score) {
+        return score;
+    }
     score * (256 - board.halfmoves().min(100) as i32) / 256
 }
