@@ -20,7 +20,7 @@ CANDOR := $(or $(ENGINE),$(BINARY))
 SHARE := $(DESTDIR)$(PREFIX)/share
 
 .PHONY: build test lint perft bench budget ordering mates match levels gauntlet sprt soak ratings tablebases endings
-.PHONY: network install dist
+.PHONY: fuzz network install dist
 
 build:
 	RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)" \
@@ -57,8 +57,8 @@ mates: $(BUILT)
 match levels gauntlet sprt: $(BUILT)
 	$(PYTHON) bench/matches.py $@ "$(CANDOR)"
 
-network:
-	bash bench/network.sh
+network fuzz:
+	bash bench/$@.sh
 
 install: $(BUILT)
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(SHARE)/man/man1" "$(SHARE)/bash-completion/completions" \

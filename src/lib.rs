@@ -7,6 +7,8 @@ mod cli;
 mod engine;
 mod eval;
 mod explain;
+#[cfg(any(test, fuzzing))]
+mod fuzz;
 mod measure;
 mod rules;
 mod search;

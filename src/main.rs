@@ -1,3 +1,6 @@
+// libFuzzer brings its own `main`, and finds its work in the library.
+#![cfg_attr(fuzzing, no_main)]
+
 fn main() -> std::process::ExitCode {
     candor::run()
 }

@@ -4,6 +4,8 @@ pub mod confidence;
 mod describe;
 mod endgame;
 mod event;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod handicap;
 pub mod odds;
 mod plan;

@@ -200,8 +200,14 @@ impl Network {
             bytes.extend(layer.iter().flat_map(|block| block.0).flat_map(i16::to_le_bytes));
         }
         bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
-        let checksum = crc32fast::hash(&bytes[CHECKED_FROM..]);
-        bytes[12..CHECKED_FROM].copy_from_slice(&checksum.to_le_bytes());
+        seal(&mut bytes);
         bytes
     }
+}
+
+/// Writes a file's checksum into its header.
+#[cfg(any(test, feature = "training"))]
+pub fn seal(bytes: &mut [u8]) {
+    let checksum = crc32fast::hash(&bytes[CHECKED_FROM..]);
+    bytes[12..CHECKED_FROM].copy_from_slice(&checksum.to_le_bytes());
 }

@@ -48,7 +48,7 @@ fn until_fault(records: impl Iterator<Item = Result<Record>>) -> impl Iterator<I
     records.scan(false, |failed, record| (!std::mem::replace(failed, record.is_err())).then_some(record))
 }
 
-fn read_past_faults(input: impl Read) -> impl Iterator<Item = Result<Record>> {
+pub fn read_past_faults(input: impl Read) -> impl Iterator<Item = Result<Record>> {
     let mut input = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(input));
     let (mut line, mut started, mut failed) = (0, false, false);
     std::iter::from_fn(move || {

@@ -56,7 +56,7 @@ pub fn read(path: &Path, count: u64) -> Result<impl Iterator<Item = Result<Chess
 }
 
 /// The crate's own loader panics on a file that is cut off, so records are unpacked here.
-fn from_bytes(bytes: &[u8; RECORD_BYTES as usize]) -> ChessBoard {
+pub fn from_bytes(bytes: &[u8; RECORD_BYTES as usize]) -> ChessBoard {
     let [.., score_low, score_high, result, ksq, opp_ksq, low, middle, high] = *bytes;
     ChessBoard {
         occ: bytemuck::pod_read_unaligned(&bytes[..8]),

@@ -4,6 +4,8 @@
 
 mod adapter;
 mod extensions;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod go;
 pub mod options;
 mod parse;

@@ -21,7 +21,7 @@ pub struct State {
 }
 
 impl State {
-    pub(super) fn new() -> Self {
+    pub fn new() -> Self {
         let engine = Engine::new();
         Self { engine, chess960: false, debug: false, rating: DEFAULT_RATING, game: Some(Game::default()) }
     }
@@ -65,7 +65,7 @@ impl State {
     }
 
     /// `waited` is how long the clock has run already.
-    pub(super) fn search(
+    pub fn search(
         &mut self,
         go: &Go,
         waited: Duration,

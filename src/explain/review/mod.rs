@@ -1,6 +1,8 @@
 //! `candor review`.
 
 mod annotate;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod judgement;
 mod workers;
 

@@ -1,6 +1,7 @@
 //! Routes, and the guards before them.
 
 use std::convert::Infallible;
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,7 +15,9 @@ use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
+use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
@@ -25,6 +28,7 @@ use crate::explain::page::served_file;
 const MAX_BODY_BYTES: usize = 256 << 10;
 const MAX_HEAD_BYTES: usize = 64 << 10;
 const MAX_CONNECTIONS: usize = 128;
+const MAX_BUDGET: Duration = Duration::from_secs(10);
 /// How long a request's head, and then its body, may take to arrive.
 const PATIENCE: Duration = Duration::from_secs(10);
 const CONTENT_POLICY: &str = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -39,14 +43,25 @@ impl From<anyhow::Error> for Refusal {
     }
 }
 
-struct Server {
-    port: u16,
-    searcher: Searcher,
+pub struct Server {
+    pub port: u16,
+    pub searcher: Searcher,
+}
+
+pub fn runtime() -> io::Result<Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}
+
+pub fn protocol() -> http1::Builder {
+    let mut protocol = http1::Builder::new();
+    protocol.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_header_size(MAX_HEAD_BYTES);
+    protocol
 }
 
 pub async fn serve(listener: std::net::TcpListener) -> Result<()> {
     listener.set_nonblocking(true)?;
-    let server = Arc::new(Server { port: listener.local_addr()?.port(), searcher: Searcher::new() });
+    let server =
+        Arc::new(Server { port: listener.local_addr()?.port(), searcher: Searcher::new(MAX_BUDGET) });
     let listener = TcpListener::from_std(listener)?;
     let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     loop {
@@ -58,18 +73,21 @@ pub async fn serve(listener: std::net::TcpListener) -> Result<()> {
         };
         let server = server.clone();
         tokio::spawn(async move {
-            let service = service_fn(|request| async { Ok::<_, Infallible>(server.answer(request).await) });
-            let mut http = http1::Builder::new();
-            http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_header_size(MAX_HEAD_BYTES);
-            if let Err(error) = http.serve_connection(TokioIo::new(stream), service).await {
-                log::debug!("connection ended: {error}");
-            }
+            server.converse(&protocol(), stream).await;
             drop(place);
         });
     }
 }
 
 impl Server {
+    /// Answers the requests of one connection.
+    pub async fn converse(&self, protocol: &http1::Builder, stream: impl AsyncRead + AsyncWrite + Unpin) {
+        let service = service_fn(|request| async { Ok::<_, Infallible>(self.answer(request).await) });
+        if let Err(error) = protocol.serve_connection(TokioIo::new(stream), service).await {
+            log::debug!("connection ended: {error}");
+        }
+    }
+
     async fn answer(&self, request: Request<Incoming>) -> Answer {
         self.route(request).await.unwrap_or_else(|Refusal(status, error)| {
             let mut answer = json(&serde_json::json!({ "error": error }));

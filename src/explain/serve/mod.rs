@@ -1,5 +1,7 @@
 //! `candor serve`: the page, and the rules and searches it asks for. The page holds the game.
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod http;
 mod notes;
 mod search;
@@ -20,5 +22,5 @@ pub fn run(Args { port }: Args) -> Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .with_context(|| format!("cannot listen on port {port} (choose another with --port)"))?;
     println!("Candor is at http://{}/ (Ctrl-C stops it)", listener.local_addr()?);
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(http::serve(listener))
+    http::runtime()?.block_on(http::serve(listener))
 }

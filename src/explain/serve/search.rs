@@ -15,7 +15,6 @@ use crate::engine::{Control, Engine, Level, Limits, RATINGS};
 use crate::explain::analysis::{Analysis, Step};
 use crate::rules::Game;
 
-const MAX_BUDGET: Duration = Duration::from_secs(10);
 /// A search finishes three plies whatever its budget, but is stopped this long after it.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -50,6 +49,7 @@ pub struct Answer {
 
 pub struct Searcher {
     engine: Arc<Mutex<Engine>>,
+    max_budget: Duration,
 }
 
 /// Ends a search whose request has been dropped, as when the page takes a move back or reloads.
@@ -62,15 +62,15 @@ impl Drop for StopOnDrop {
 }
 
 impl Searcher {
-    pub fn new() -> Self {
-        Self { engine: Arc::new(Mutex::new(Engine::new())) }
+    pub fn new(max_budget: Duration) -> Self {
+        Self { engine: Arc::new(Mutex::new(Engine::new())), max_budget }
     }
 
     pub async fn search(&self, request: Request) -> Result<Answer> {
         let game = request.played.replay()?.end;
         let rating = request.rating;
         ensure!(rating.is_none_or(|rating| RATINGS.contains(&rating)), "the rating is not in {RATINGS:?}");
-        let budget = Duration::from_millis(request.budget.unwrap_or(1000)).min(MAX_BUDGET);
+        let budget = Duration::from_millis(request.budget.unwrap_or(1000)).min(self.max_budget);
         let mut engine = self.engine.clone().lock_owned().await;
         engine.options.budget = budget;
         engine.options.level = match request.level {

@@ -1,6 +1,8 @@
 //! `candor epd`: runs a test suite on all cores.
 
 mod answer;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod task;
 #[cfg(test)]
 mod tests;

@@ -5,6 +5,8 @@ mod batch;
 mod checkpoint;
 mod dataset;
 mod epochs;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod model;
 mod recipe;
 mod shuffle;

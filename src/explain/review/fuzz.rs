@@ -1,0 +1,29 @@
+//! Fuzzes the PGN reader and writer, and searches where each accepted game ends.
+
+use super::annotate;
+use crate::engine::fuzz;
+use crate::rules::pgn::{Piece, PieceKind, Pieces, Record, to_text};
+
+fn games(text: &[u8]) -> Vec<Piece> {
+    let pieces: Vec<_> = Pieces::new(text).map(Result::unwrap).collect();
+    assert!(pieces.iter().flat_map(|piece| &piece.text).eq(text), "cutting loses nothing");
+    pieces.into_iter().filter(|piece| piece.kind == PieceKind::Game).collect()
+}
+
+pub fn pgn(bytes: &[u8]) {
+    for mut record in games(bytes).iter().filter_map(|piece| Record::parse(&piece.text).ok()) {
+        let written = record.to_pgn();
+        let [piece] = &games(&written)[..] else { panic!("not one game: {:?}", to_text(&written)) };
+        let again =
+            Record::parse(&piece.text).unwrap_or_else(|error| panic!("{error}: {:?}", to_text(&written)));
+        let moves = |record: &Record| record.turns.iter().map(|turn| turn.played).collect::<Vec<_>>();
+        assert_eq!((&again.tags, moves(&again)), (&record.tags, moves(&record)), "{:?}", to_text(&written));
+
+        for turn in &mut record.turns {
+            annotate::remove_review(&mut turn.notes);
+            annotate::prose(&turn.notes);
+            record.start.play(turn.played);
+        }
+        fuzz::with_engine(|engine| fuzz::search(engine, &record.start));
+    }
+}

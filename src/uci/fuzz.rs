@@ -1,0 +1,50 @@
+//! Fuzzes the UCI reader, and carries out what it reads on a small scale.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use super::parse::{self, Input};
+use super::write::Writer;
+use crate::engine::session::{Command, Reply, State};
+use crate::engine::{Control, Limits, Options, fuzz};
+use crate::rules::lines::read_line;
+
+/// Lines that may rightly take long, take much memory or open files are only read.
+const COSTLY: [&str; 7] = ["bench", "perft", "genfens", "hash", "threads", "evalfile", "syzygypath"];
+
+thread_local! {
+    static STATE: RefCell<State> = RefCell::new({
+        let mut state = State::new();
+        state.engine.set_hash(1).unwrap();
+        state
+    });
+}
+
+pub fn commands(mut bytes: &[u8]) {
+    let writer = RefCell::new(Writer::default());
+    let emit = |reply| {
+        // A user's text must never start a line of its own, which a GUI would obey.
+        for line in writer.borrow_mut().lines(reply).iter().filter(|line| line.starts_with("info")) {
+            assert!(!line.contains(['\n', '\r']), "{line:?}");
+        }
+    };
+    STATE.with_borrow_mut(|state| {
+        (state.engine.options, state.chess960) = (Options::default(), false);
+        state.new_game(&emit);
+        while let Ok(Some(line)) = read_line(&mut bytes) {
+            let is_cheap = !COSTLY.iter().any(|word| line.to_lowercase().contains(word));
+            for input in parse::line(&line).into_iter().filter(|_| is_cheap) {
+                match input {
+                    Input::Command(Command::Queued(task)) => task(state, &emit),
+                    Input::Command(Command::Go(mut go)) => {
+                        let nodes = Some(go.limits.nodes.unwrap_or(u64::MAX).min(fuzz::NODES));
+                        go.limits = Limits { nodes, infinite: false, ponder: false, ..go.limits };
+                        let outcome = state.search(&go, Duration::ZERO, &Control::new(), &emit);
+                        emit(Reply::Finished(outcome));
+                    }
+                    _ => {}
+                }
+            }
+        }
+    });
+}
