@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::thread;
 
 use anyhow::{Error, Result, anyhow};
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 
+use crate::engine::threads;
 use crate::explain::{command as explain, review, serve};
 use crate::measure::{bench, epd, genfens, perft};
 use crate::rules::Game;
@@ -84,9 +84,7 @@ enum Command {
 pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     let cli = Cli::parse_from(arguments());
-    // A main thread's stack can be too small to search on: Windows gives it 1 MB.
-    let worker =
-        thread::Builder::new().stack_size(8 << 20).spawn(|| cli.command.map_or_else(uci::run, dispatch));
+    let worker = threads::builder().spawn(|| cli.command.map_or_else(uci::run, dispatch));
     match worker
         .map_err(Error::from)
         .and_then(|worker| worker.join().unwrap_or(Err(anyhow!("internal failure"))))

@@ -65,7 +65,7 @@ pub enum Value {
 }
 
 /// The chances of each result, in thousandths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Odds {
     pub win: u16,
     pub draw: u16,

@@ -4,15 +4,15 @@ use std::ops::RangeInclusive;
 
 use crate::search::RootMove;
 
-/// Each rating's `nodes`, `temperature`, `candidates` and `look_nodes`. Ratings between two rows take their
-/// geometric blend. `bench/ratings.py` checks the rows, which need that after any change of network or search.
-const DIAL: [(u32, [f64; 4]); 6] = [
-    (600, [10.0, 400.0, 1.0, 5000.0]),
-    (1000, [50.0, 200.0, 1.0, 5000.0]),
-    (1500, [800.0, 52.0, 1.0, 5000.0]),
-    (2000, [24_000.0, 8.0, 1.0, 5000.0]),
-    (2500, [24_000.0, 6.0, 7.0, 28_000.0]),
-    (2800, [40_000.0, 4.0, 16.0, 200_000.0]),
+/// Ratings between two rows take their geometric blend. `bench/ratings.py` checks the rows, which need
+/// that after any change of network or search.
+const DIAL: [(u32, Handicap); 6] = [
+    (600, Handicap { nodes: 10, temperature: 400.0, candidates: 1, look_nodes: 5000 }),
+    (1000, Handicap { nodes: 50, temperature: 200.0, candidates: 1, look_nodes: 5000 }),
+    (1500, Handicap { nodes: 800, temperature: 52.0, candidates: 1, look_nodes: 5000 }),
+    (2000, Handicap { nodes: 24_000, temperature: 8.0, candidates: 1, look_nodes: 5000 }),
+    (2500, Handicap { nodes: 24_000, temperature: 6.0, candidates: 7, look_nodes: 28_000 }),
+    (2800, Handicap { nodes: 40_000, temperature: 4.0, candidates: 16, look_nodes: 200_000 }),
 ];
 
 pub const RATINGS: RangeInclusive<u32> = DIAL[0].0..=DIAL[DIAL.len() - 1].0;
@@ -41,12 +41,12 @@ impl Handicap {
         let above = DIAL.partition_point(|row| row.0 < rating).max(1);
         let (low, high) = (DIAL[above - 1], DIAL[above]);
         let part = f64::from(rating - low.0) / f64::from(high.0 - low.0);
-        let blend = |column: usize| low.1[column] * (high.1[column] / low.1[column]).powf(part);
+        let blend = |field: fn(Self) -> f64| field(low.1) * (field(high.1) / field(low.1)).powf(part);
         Self {
-            nodes: blend(0).round() as u64,
-            temperature: blend(1),
-            candidates: blend(2).round() as usize,
-            look_nodes: blend(3).round() as u64,
+            nodes: blend(|row| row.nodes as f64).round() as u64,
+            temperature: blend(|row| row.temperature),
+            candidates: blend(|row| row.candidates as f64).round() as usize,
+            look_nodes: blend(|row| row.look_nodes as f64).round() as u64,
         }
     }
 
@@ -104,7 +104,7 @@ mod tests {
         let dial: Vec<_> = RATINGS.map(Handicap::of).collect();
         assert!(dial.is_sorted_by(|low, high| low.nodes <= high.nodes && low.temperature > high.temperature));
         assert_eq!((Handicap::of(0), Handicap::of(u32::MAX)), (dial[0], dial[dial.len() - 1]));
-        assert!(DIAL.iter().all(|row| Handicap::of(row.0).nodes == row.1[0] as u64));
+        assert!(DIAL.iter().all(|row| Handicap::of(row.0).nodes == row.1.nodes));
     }
 
     #[test]

@@ -13,9 +13,12 @@ mod report;
 mod request;
 mod run;
 pub mod session;
+#[cfg(test)]
+mod tablebase_tests;
 mod tabling;
 #[cfg(test)]
 mod tests;
+pub mod threads;
 
 use std::fs::File;
 use std::io::Read;
@@ -120,6 +123,7 @@ impl Engine {
         let consults_tables = !is_weakened && limits.mate.is_none();
         let tablebases = self.tablebases.prober(if consults_tables { self.options.probe_limit } else { 0 });
         let verdicts = tablebases.judge(game).map(Verdicts);
+        let knows_mates = !is_weakened && !tablebases.has_bishop_knight();
         let shared = Shared {
             root: Board::new(game.position()),
             earlier_keys: game
@@ -130,7 +134,7 @@ impl Engine {
             table: self.table.next_search(),
             tablebases,
             probes_in_search: !verdicts.as_ref().is_some_and(Verdicts::are_complete),
-            knows_mates: !is_weakened,
+            knows_mates,
             control,
             started,
             pondering: limits.ponder,

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::odds::Scale;
 use super::{Bound, Line, Odds, Reply, Report, Value};
-use crate::search::{Depth, FIFTY_MOVES, RootMove, Score, Shared};
+use crate::board::FIFTY_MOVES;
+use crate::search::{Depth, RootMove, Score, Shared};
 
 /// A tablebase win is shown as this many centipawns, less its distance in plies.
 pub const TABLEBASE_CENTIPAWNS: i32 = 20_000;
@@ -22,7 +23,8 @@ impl Report {
             elapsed: shared.started.elapsed(),
             hash_full: shared.table.fullness(),
             lines: moves.iter().map(|root_move| line(root_move, shared, &scale)).collect(),
-            confidence,
+            // Rounding must not claim a certainty that is not there.
+            confidence: confidence.map(|chance| if chance < 1.0 { chance.min(0.99) } else { 1.0 }),
         }
     }
 

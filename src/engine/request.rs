@@ -5,6 +5,9 @@ use std::time::Duration;
 use crate::board::Move;
 use crate::tablebase;
 
+/// The longest budget.
+pub const DAY_MILLISECONDS: u64 = 24 * 60 * 60 * 1000;
+
 /// The limits of one search. Of several the tightest holds; with none it deepens for `Options::budget`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Limits {

@@ -2,21 +2,15 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::thread::{self, Scope};
+use std::thread;
 
 use super::confidence::Evidence;
 use super::endgame::Verdicts;
 use super::plan::Plan;
+use super::threads::spawn_helper;
 use super::{Event, Odds, Report, Value, tabling};
 use crate::board::Move;
 use crate::search::{Bound, Cutoff, Depth, Memory, RootMove, Score, Shared, Trend, Worker};
-
-/// Starts a helper thread. Helpers only add speed, so the search goes on if the system refuses one.
-pub fn spawn<'scope>(scope: &'scope Scope<'scope, '_>, work: impl FnOnce() + Send + 'scope) {
-    if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
-        log::warn!("cannot start a search thread: {error}");
-    }
-}
 
 pub struct Run<'a> {
     shared: &'a Shared<'a>,
@@ -127,7 +121,7 @@ impl<'a> Run<'a> {
         thread::scope(|scope| {
             for memory in others {
                 let mut moves = self.moves.clone();
-                spawn(scope, move || {
+                spawn_helper(scope, move || {
                     let mut worker = Worker::new(shared, memory, Cutoff::default(), finished);
                     (first_depth.0..=Depth::MAX.0)
                         .try_for_each(|depth| worker.deepen(&mut moves, lines, Depth(depth)));

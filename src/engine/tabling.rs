@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use super::run::spawn;
+use super::threads::spawn_helper;
 use crate::search::{Cutoff, Depth, Memory, RootMove, Shared, Worker};
 
 /// Until a search has taken this many nodes, starting a thread costs more than it saves.
@@ -47,7 +47,7 @@ pub fn score_all(
     let threads = if shared.nodes.load(Relaxed) < NODES_WORTH_SHARING { 1 } else { memories.len() };
     let (own, others) = memories[..threads].split_first_mut()?;
     thread::scope(|scope| {
-        others.iter_mut().for_each(|memory| spawn(scope, || work(memory)));
+        others.iter_mut().for_each(|memory| spawn_helper(scope, || work(memory)));
         work(own);
     });
     let mut table = tasks.into_iter().map(|task| task.scored.into_inner()).collect::<Option<Vec<_>>>()?;

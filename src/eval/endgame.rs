@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Color, Role, Square};
 
-use crate::board::{Board, worth};
+use crate::board::{Board, FIFTY_MOVES, worth};
 
 /// No evaluation exceeds this, which keeps it clear of tablebase and mate scores.
 pub const MAX_EVALUATION: i32 = 20_000;
@@ -81,5 +81,5 @@ pub fn fade(board: &Board, score: i32) -> i32 {
     if is_mating_progress(board, score) {
         return score;
     }
-    score * (256 - board.halfmoves().min(100) as i32) / 256
+    score * (256 - board.halfmoves().min(FIFTY_MOVES) as i32) / 256
 }

@@ -40,7 +40,7 @@ pub struct Candidate {
     pub score: Value,
     /// Centipawns lost against the best move, unless either score is a mate.
     pub behind: Option<i32>,
-    pub odds: Odds,
+    pub odds: engine::Odds,
     pub line: Vec<String>,
     pv: Vec<String>,
     /// How the move ends the game, if it does.
@@ -74,14 +74,6 @@ pub enum Certainty {
     Lower,
     Upper,
     Unsearched,
-}
-
-/// In thousandths.
-#[derive(Serialize)]
-pub struct Odds {
-    pub win: u16,
-    pub draw: u16,
-    pub loss: u16,
 }
 
 impl Analysis {
@@ -148,7 +140,6 @@ impl Candidate {
             }));
         }
         let ending = after.ending();
-        let engine::Odds { win, draw, loss } = line.odds;
         Some(Self {
             step: Step::new(game, played),
             bound: line.bound.into(),
@@ -157,7 +148,7 @@ impl Candidate {
                 (Value::Centipawns(best), Value::Centipawns(own)) => Some(best - own),
                 _ => None,
             },
-            odds: Odds { win, draw, loss },
+            odds: line.odds,
             line: game.san_line(&line.moves),
             pv: uci_line(game, &line.moves),
             ending: ending.map(ending_text),

@@ -4,6 +4,7 @@ use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, CastlingSide, Chess, Color, EnPassantMode, Move, Position, Role, Square};
 
 use super::fen::{self, FenError, FenWarning};
+use crate::board::FIFTY_MOVES;
 
 /// Well past the fifty-move rule, so older positions no longer matter.
 const REMEMBERED_PLIES: usize = 256;
@@ -74,7 +75,7 @@ impl Game {
             Some(if position.is_check() { mate } else { Ending::Stalemate })
         } else if position.is_insufficient_material() {
             Some(Ending::DeadPosition)
-        } else if position.halfmoves() >= 100 {
+        } else if position.halfmoves() as usize >= FIFTY_MOVES {
             Some(Ending::FiftyMoves)
         } else {
             let repeats = self.earlier.iter().filter(|&earlier| earlier == position).count();

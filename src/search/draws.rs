@@ -1,9 +1,7 @@
 //! Draws by repetition, by the fifty-move rule and for lack of material.
 
 use super::worker::Worker;
-use crate::board::Board;
-
-pub const FIFTY_MOVES: usize = 100;
+use crate::board::{Board, FIFTY_MOVES};
 
 impl Worker<'_> {
     #[inline]

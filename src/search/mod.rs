@@ -1,4 +1,4 @@
-//! One thread's search. Start at `node.rs`, whose steps each live in a file of their own.
+//! One thread's search. Start at `node.rs`, which names the steps that the other files hold.
 
 mod attack;
 mod clock;
@@ -26,7 +26,6 @@ mod tests;
 mod worker;
 
 pub use clock::{Allowance, Control, Cutoff, Trend};
-pub use draws::FIFTY_MOVES;
 pub use root::RootMove;
 pub use score::{Bound, Depth, Score};
 pub use table::TableMemory;

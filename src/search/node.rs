@@ -1,6 +1,5 @@
 //! The search of one node, as named steps.
 
-use super::draws::FIFTY_MOVES;
 use super::extensions::Singularity;
 use super::ordering::Picker;
 use super::pruning::Verdict;
@@ -9,7 +8,7 @@ use super::score::{Depth, MAX_PLY, Score};
 use super::table::Entry;
 use super::worker::Worker;
 use super::{history, params};
-use crate::board::{Board, Move};
+use crate::board::{Board, FIFTY_MOVES, Move};
 
 pub struct Node<'b> {
     pub board: &'b Board,
@@ -66,6 +65,7 @@ impl Worker<'_> {
     /// Fail-soft alpha-beta. `PV` nodes have an open window, and keep their best line.
     #[inline(always)]
     pub(super) fn search<const PV: bool>(&mut self, mut node: Node) -> Score {
+        #[cfg(test)]
         if PV {
             self.observer.entered(node.ply, node.alpha, node.beta, node.depth);
         }

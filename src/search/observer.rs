@@ -2,7 +2,9 @@
 
 use super::line::Lines;
 use super::node::Node;
-use super::score::{Bound, Depth, Score};
+#[cfg(test)]
+use super::score::Depth;
+use super::score::{Bound, Score};
 use crate::board::Move;
 
 /// A searched reply to a root move, scored for the side that replies.
@@ -19,16 +21,18 @@ pub struct Observer {
     pub is_recording: bool,
     pub replies: Vec<SeenReply>,
     /// The window and depth with which the position after the root move was entered.
+    #[cfg(test)]
     pub entries: Vec<(Score, Score, Depth)>,
 }
 
 impl Observer {
     pub fn start_root_move(&mut self) {
         self.replies.clear();
+        #[cfg(test)]
         self.entries.clear();
     }
 
-    #[inline]
+    #[cfg(test)]
     pub fn entered(&mut self, ply: usize, alpha: Score, beta: Score, depth: Depth) {
         if ply == 1 && self.is_recording {
             self.entries.push((alpha, beta, depth));

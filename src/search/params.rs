@@ -1,4 +1,4 @@
-//! Every tunable number of the search, with its default and range.
+//! The search's tunable numbers, each with its default and range.
 //!
 //! They are constants, unless the `tune` feature turns them into UCI options.
 

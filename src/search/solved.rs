@@ -1,10 +1,9 @@
 //! Ends a line where only a bishop and a knight are left to mate with, since that mate is known.
 
-use super::draws::FIFTY_MOVES;
 use super::node::Node;
 use super::score::{MAX_PLY, Score};
 use super::worker::Worker;
-use crate::board::{Board, Move};
+use crate::board::{Board, FIFTY_MOVES, Move};
 use crate::tablebase::bishop_knight::plies_to_mate;
 
 impl Worker<'_> {
@@ -17,7 +16,7 @@ impl Worker<'_> {
     fn look_up_mate<const PV: bool>(&mut self, node: &Node) -> Option<Score> {
         // The replies to a root move are searched, since users see their scores.
         let shows_replies = PV && node.ply == 1 && node.depth > 0;
-        if !self.shared.knows_mates || shows_replies || self.shared.tablebases.covers(node.board) {
+        if !self.shared.knows_mates || shows_replies {
             return None;
         }
         let plies = plies_to_mate(node.board)?;

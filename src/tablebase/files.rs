@@ -22,7 +22,8 @@ pub const MAX_CHECKED_BYTES: u64 = 2 << 20;
 /// The first sound copy of each table, by file name, and a warning for everything left out.
 pub fn find(folders: &str) -> (BTreeMap<String, PathBuf>, Vec<String>) {
     let (mut files, mut warnings, mut seen) = (BTreeMap::new(), Vec::new(), HashSet::new());
-    let folders = std::env::split_paths(folders).map(|folder| PathBuf::from(folder.to_string_lossy().trim()));
+    let bare = |folder: PathBuf| PathBuf::from(folder.to_string_lossy().trim().trim_matches('"'));
+    let folders = std::env::split_paths(folders).map(bare);
     for folder in folders.filter(|folder| !folder.as_os_str().is_empty() && seen.insert(folder.clone())) {
         let tables = match tables_in(&folder) {
             Ok(tables) if tables.is_empty() => Err("it holds no .rtbw or .rtbz file".into()),

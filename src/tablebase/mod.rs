@@ -3,8 +3,6 @@
 pub mod bishop_knight;
 mod checksum;
 mod files;
-#[cfg(test)]
-mod tests;
 mod verdict;
 
 use std::collections::BTreeMap;
@@ -12,6 +10,8 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+#[cfg(test)]
+pub use files::MAX_CHECKED_BYTES;
 use shakmaty::{CastlingMode, Chess, FromSetup, PositionError};
 use shakmaty_syzygy::{Metric, ProbeError, SyzygyError, Tablebase, Wdl};
 pub use verdict::Verdict;
@@ -96,6 +96,11 @@ impl Prober<'_> {
     #[inline]
     pub fn covers(&self, board: &Board) -> bool {
         board.piece_count() <= self.pieces && !board.can_castle()
+    }
+
+    /// Whether Syzygy's table takes the place of the built-in ending.
+    pub fn has_bishop_knight(&self) -> bool {
+        self.pieces >= 4 && self.source.is_some_and(|source| source.files.contains_key("KBNvK.rtbw"))
     }
 
     pub fn hits(&self) -> u64 {

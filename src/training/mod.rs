@@ -6,6 +6,3 @@ mod openings;
 mod progress;
 mod record;
 pub mod train;
-
-/// For a thread that searches.
-const STACK_BYTES: usize = 8 << 20;

@@ -10,6 +10,10 @@ pub const MAX_NUMBER: i64 = 999_999_999_999;
 pub const MAX_COUNT: i64 = u8::MAX as i64;
 
 pub fn parse(canonical: &str) -> Option<UciMessage> {
+    // The parser would read what follows a line end as a command, with none of the callers' checks.
+    if canonical.contains(['\r', '\n']) {
+        return None;
+    }
     let messages = vampirc_uci::parse_strict(canonical.trim()).ok()?;
     <[UciMessage; 1]>::try_from(messages).ok().map(|[message]| message)
 }

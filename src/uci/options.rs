@@ -7,12 +7,13 @@ use anyhow::{Context, Result, anyhow};
 use vampirc_uci::UciOptionConfig;
 
 use crate::engine::session::{Reply, State};
-use crate::engine::{DEFAULT_HASH_MEGABYTES, DEFAULT_RATING, Level, Options, RATINGS, RootScores};
+use crate::engine::{
+    DAY_MILLISECONDS, DEFAULT_HASH_MEGABYTES, DEFAULT_RATING, Level, Options, RATINGS, RootScores,
+};
 use crate::rules::lines::excerpt;
 use crate::tablebase;
 
 const MAX_HASH_MEGABYTES: i64 = 1 << 20;
-const DAY_MILLISECONDS: i64 = 24 * 60 * 60 * 1000;
 const EMPTY: &str = "<empty>";
 const ROOT_SCORES: [(&str, RootScores); 3] =
     [("Auto", RootScores::Auto), ("All", RootScores::All), ("Off", RootScores::Off)];
@@ -43,7 +44,7 @@ fn table() -> Vec<Setting> {
             state.engine.options.move_overhead = span(time);
         }),
         Setting::check("UCI_Chess960", false, |state, on| state.chess960 = on),
-        Setting::spin("Budget", number(defaults.budget), (1, DAY_MILLISECONDS), move |state, time| {
+        Setting::spin("Budget", number(defaults.budget), (1, DAY_MILLISECONDS as i64), move |state, time| {
             state.engine.options.budget = span(time);
         }),
         Setting::check("StrictBudget", defaults.strict_budget, |state, on| {
@@ -180,7 +181,8 @@ impl Setting {
         let declaration = UciOptionConfig::String { name: name.into(), default: Some(EMPTY.into()) };
         Self::new(declaration, move |state, value, emit| {
             // Windows copies paths with quotes around them.
-            let value = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
+            let inside = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+            let value = inside.filter(|inside| !inside.contains('"')).unwrap_or(value);
             set(
                 state,
                 Some(value).filter(|value| !value.is_empty() && !value.eq_ignore_ascii_case(EMPTY)),

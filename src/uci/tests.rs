@@ -123,7 +123,17 @@ fn an_option_is_split_only_at_the_word_value() {
     assert_eq!(split("name Hash values value 3").unwrap(), "Hash values=3");
     assert_eq!(split("NAME  Move\tOverhead  VALUE  a  value b").unwrap(), "Move Overhead=a  value b");
     assert_eq!(split("name EvalFile value a\rquit"), None);
+    assert_eq!(split("name EvalFile value a\rgo depth 300"), None);
     assert_eq!(split("Hash 3"), None);
+}
+
+#[test]
+fn folders_may_be_quoted_together_or_each_alone() {
+    let separator = if cfg!(windows) { ';' } else { ':' };
+    for folders in [format!("\"no a{separator}no b\""), format!("\"no a\"{separator}\"no b\"")] {
+        let output = converse(&format!("setoption name SyzygyPath value {folders}"));
+        assert!(output.contains("without no a: ") && output.contains("without no b: "), "{output}");
+    }
 }
 
 #[test]
@@ -149,7 +159,7 @@ fn the_serializer_prints_bounds_and_long_mates_rightly() {
     assert_eq!(written(Value::Centipawns(-3), Bound::Lower, None), [line("cp -3 lowerbound")]);
     assert_eq!(written(Value::Mate(2), Bound::Upper, None), [line("mate 2 upperbound")]);
     assert_eq!(
-        written(Value::Mate(-130), Bound::Exact, Some(0.999)),
+        written(Value::Mate(-130), Bound::Exact, Some(0.99)),
         [line("mate -130"), "info string roots ply=6 confidence=0.99 e1g1=#-130".into()]
     );
 }

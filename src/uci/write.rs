@@ -92,8 +92,6 @@ impl Writer {
     }
 
     fn table(&self, report: &Report, confidence: f64) -> String {
-        // Rounding must not claim a certainty that is not there.
-        let confidence = if confidence < 1.0 { confidence.min(0.99) } else { 1.0 };
         let rows = report.lines.iter().filter_map(|line| {
             let first = self.spell(*line.moves.first()?);
             Some(match line.value {

@@ -14,7 +14,7 @@ pub use command::{Command, Go, Reply, Task};
 use crossbeam_channel::{Receiver, Sender};
 pub use state::State;
 
-use super::Control;
+use super::{Control, threads};
 
 /// How long searches may go on after `quit`, from when the current one began.
 const GRACE: Duration = Duration::from_millis(1500);
@@ -66,7 +66,7 @@ impl Session {
         let (jobs, queue) = crossbeam_channel::unbounded();
         let shared = Arc::new(Shared { replies, pending: Mutex::default() });
         let runner = Runner(shared.clone());
-        let thread = thread::Builder::new().name("engine".into()).spawn(move || runner.run(&queue))?;
+        let thread = threads::builder().name("engine".into()).spawn(move || runner.run(&queue))?;
         Ok((Self { jobs, shared, infinite: false, pondering: false }, thread))
     }
 

@@ -8,7 +8,7 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use shakmaty::{Move, Position};
 
 use super::judgement::Judgement;
-use crate::engine::{Control, Engine, Limits};
+use crate::engine::{Control, Engine, Limits, threads};
 use crate::explain::analysis::{Analysis, Step};
 use crate::explain::page;
 use crate::rules::Game;
@@ -47,14 +47,14 @@ struct Job {
 pub fn start(
     input: impl BufRead + Send + 'static,
     engines: Vec<(Engine, Limits)>,
-) -> Receiver<io::Result<Entry>> {
+) -> io::Result<Receiver<io::Result<Entry>>> {
     let (jobs, queue) = bounded::<Job>(engines.len());
     let (entries, in_order) = bounded(engines.len());
     for (mut engine, limits) in engines {
         let queue = queue.clone();
-        thread::spawn(move || {
+        threads::builder().spawn(move || {
             queue.iter().try_for_each(|job| job.answer.send(review(&mut engine, &limits, &job)).ok())
-        });
+        })?;
     }
     thread::spawn(move || {
         Pieces::new(input).try_for_each(|piece| match piece {
@@ -62,7 +62,7 @@ pub fn start(
             Err(error) => entries.send(Err(error)).ok().and(None),
         })
     });
-    in_order
+    Ok(in_order)
 }
 
 fn hand_out(

@@ -23,6 +23,7 @@ use tokio::time::{sleep, timeout};
 
 use super::search::Searcher;
 use super::state;
+use crate::engine::threads::STACK_BYTES;
 use crate::explain::page::served_file;
 
 const MAX_BODY_BYTES: usize = 256 << 10;
@@ -49,7 +50,7 @@ pub struct Server {
 }
 
 pub fn runtime() -> io::Result<Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()
+    tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()
 }
 
 pub fn protocol() -> http1::Builder {

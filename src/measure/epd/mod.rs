@@ -22,12 +22,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use task::Task;
 
-use crate::engine::Limits;
+use crate::engine::{DAY_MILLISECONDS, Limits, threads};
 use crate::rules::records::{self, Record};
+use crate::search::Depth;
 
 const JSON_VERSION: u32 = 1;
 const DEFAULT_BUDGET: u64 = 1000;
-const DAY_MILLISECONDS: u64 = 24 * 60 * 60 * 1000;
+/// A suite is held whole, so that its bad lines are named before any time is spent.
+const MAX_POSITIONS: usize = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..=DAY_MILLISECONDS))]
     budget: Option<u64>,
     /// Plies for each position
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=127))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Depth::MAX.0)))]
     depth: Option<u32>,
     /// Nodes for each position
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
@@ -66,6 +68,7 @@ pub fn run(arguments: Args) -> Result<()> {
     let name = file.display().to_string();
     let (mut tasks, mut errors) = (Vec::new(), Vec::new());
     for record in records::open_past_faults(&file)? {
+        ensure!(tasks.len() + errors.len() < MAX_POSITIONS, "{name} has more than {MAX_POSITIONS} positions");
         match record.and_then(|record| to_task(record, &name)) {
             Ok(task) => tasks.push(task),
             Err(error) => errors.push(format!("{error:#}")),
@@ -113,8 +116,7 @@ fn answer_all(tasks: &[Task], limits: &Limits, jobs: usize) -> Result<Vec<Answer
         }
     };
     thread::scope(|scope| {
-        // If the system refuses a thread, the others take its share.
-        (1..jobs.min(tasks.len())).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
+        (1..jobs.min(tasks.len())).for_each(|_| threads::spawn_helper(scope, work));
         work();
     });
     bar.finish_and_clear();

@@ -49,8 +49,11 @@ impl Task {
             for word in words(operands) {
                 match (opcode, word.strip_prefix('#')) {
                     ("dm", moves) | ("bm", moves @ Some(_)) => self.expect_mate(moves.unwrap_or(word))?,
-                    ("bm", None) => self.best.push(Move::from_referee(self.game.parse_move(word)?)),
-                    _ => self.avoid.push(Move::from_referee(self.game.parse_move(word)?)),
+                    _ => {
+                        let mv = Move::from_referee(self.game.parse_move(word)?);
+                        let list = if opcode == "bm" { &mut self.best } else { &mut self.avoid };
+                        list.extend(Some(mv).filter(|mv| !list.contains(mv)));
+                    }
                 }
             }
         }

@@ -22,6 +22,7 @@ fn operations_are_read_as_people_write_them() {
         "bm Nf3 exd6; am Rh8+; id \"a; #1\";",
         "0 1 ; id \"a; #1\"; c0 \"bm Kd1; // no\"; BM d2f3, e5d6 ;AM\th1h8",
         "bm 1.Nf3+! 1. exd6 e.p. !?; am \"Rh8#\"; id “a; #1”; # it's 5\" long; am Kd1",
+        "bm Nf3 d2f3 exd6 Nf3; am Rh8 Rh8; id \"a; #1\"",
         "bm Nf3; bm exd6e.p.;; id \"a; #1\"; am Rh8 // Kd1 too",
     ] {
         assert_eq!(demands(operations), "[d2f3, e5d6] [h1h8] None Some(\"a; #1\")", "{operations}");

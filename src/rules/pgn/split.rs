@@ -127,7 +127,7 @@ impl Seen {
             start += line[from..].iter().position(|&byte| byte == b'}')? + 1;
             self.open_comment = false;
         } else if !(self.tags || self.words) {
-            let is_prose = is_prose(first, line);
+            let is_prose = is_prose(first, line, from > 0);
             // A comment that a blank line sets off from the tags is about the file.
             if (self.prose && !is_prose) || (self.comments && after_blank && first.kind == Kind::Tag) {
                 return Some(from);
@@ -199,16 +199,25 @@ fn is_move(word: &[u8]) -> bool {
 }
 
 /// Whether a line outside any game starts none.
-fn is_prose(first: Lexeme<'_>, line: &[u8]) -> bool {
+fn is_prose(first: Lexeme<'_>, line: &[u8], follows_game: bool) -> bool {
     match first.kind {
         Kind::Word if first.text.starts_with(b"1.") => false,
         Kind::Word => {
-            let words = lexemes(line, first.start).map(|next| unnumbered(next.text));
-            let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-            let starts_game = words.first().is_some_and(|word| is_move(word) || word == b"*");
+            let words = || {
+                lexemes(line, first.start).map(|next| unnumbered(next.text)).filter(|word| !word.is_empty())
+            };
+            let starts_game = words().next().is_some_and(|word| is_move(word) || word == b"*");
             // Moves that end in a result are a game even if its first word is mistyped.
-            let ends_game = words.last().is_some_and(|word| outcome_of(word).is_some());
-            !(starts_game || (ends_game && words.iter().any(|word| is_move(word))))
+            let ends_game = || {
+                let is_result = |word| outcome_of(word).is_some();
+                // Looking to the line's end for each of many games on it would take quadratic time.
+                let length = match follows_game {
+                    true => words().position(is_result),
+                    false => words().enumerate().last().filter(|last| is_result(last.1)).map(|last| last.0),
+                };
+                length.is_some_and(|length| words().take(length).any(is_move))
+            };
+            !(starts_game || ends_game())
         }
         Kind::Tag => !first.text.contains(&b'"') && !first.text.trim_ascii_end().ends_with(b"]"),
         Kind::Open | Kind::Close => true,

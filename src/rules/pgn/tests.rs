@@ -156,3 +156,10 @@ fn writing_is_stable_whatever_is_read() {
         }
     }
 }
+
+#[test]
+fn many_games_may_share_a_line() {
+    assert_eq!(games("e4 * ".repeat(20_000)).len(), 20_000);
+    let mistyped = games("e9 e5 * ".repeat(10_000));
+    assert!(mistyped.len() == 10_000 && mistyped[9_999].contains("e9"));
+}

@@ -26,9 +26,9 @@ use self::survey::Surveyor;
 use self::teacher::{Effort, Task, Teacher};
 use self::uci_teacher::UciTeacher;
 use self::watchdog::{TICK, Watchdog};
-use super::STACK_BYTES;
 use super::openings::Openings;
 use super::progress::{bar, say};
+use crate::engine::threads;
 use crate::rules::Game;
 
 /// So many games in a row without a position to keep show that none will come.
@@ -111,7 +111,7 @@ fn supervise(run: &Arc<Run>, threads: usize) -> Result<()> {
     let (sender, finished) = crossbeam_channel::unbounded();
     for _ in 0..threads {
         let (run, sender) = (Arc::clone(run), sender.clone());
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(run.play_games()))?;
+        threads::builder().spawn(move || sender.send(run.play_games()))?;
     }
     drop(sender);
     let bar = bar(run.args.positions, "positions");

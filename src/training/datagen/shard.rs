@@ -35,6 +35,7 @@ pub struct Settings {
 pub struct Shard {
     path: PathBuf,
     file: File,
+    _lock: File,
     positions: u64,
     earlier_games: HashSet<u32>,
     next_game: u32,
@@ -48,7 +49,10 @@ impl Shard {
         let path = folder.join(format!("seed-{}.bin", settings.seed));
         let file = File::options().create(true).write(true).truncate(false).open(&path);
         let mut file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        file.try_lock().with_context(|| format!("{} is in use; choose another --seed", path.display()))?;
+        // On Windows, a lock on the shard itself would keep its readers out too.
+        let lock = File::create(path.with_extension("lock"));
+        let lock = lock.with_context(|| format!("cannot write in {}", folder.display()))?;
+        lock.try_lock().with_context(|| format!("{} is in use; choose another --seed", path.display()))?;
         check_or_write_sidecar(&path, settings)?;
 
         let positions = record::count_whole(&path)?;
@@ -60,7 +64,7 @@ impl Shard {
         }
         file.seek(SeekFrom::Start(positions * RECORD_BYTES))?;
         file.set_len(positions * RECORD_BYTES)?;
-        Ok(Self { path, file, positions, earlier_games, next_game: 0 })
+        Ok(Self { path, file, _lock: lock, positions, earlier_games, next_game: 0 })
     }
 
     pub fn path(&self) -> &Path {

@@ -10,10 +10,10 @@ use shakmaty::{Color, KnownOutcome, Position};
 
 use crate::board::Board;
 use crate::engine::odds::Scale;
+use crate::engine::threads::STACK_BYTES;
 use crate::engine::{Control, Engine, Limits, RootScores, Value};
 use crate::rules::{Ending, Game};
 use crate::search::Score;
-use crate::training::STACK_BYTES;
 use crate::training::openings::Openings;
 use crate::training::progress::bar;
 

@@ -52,9 +52,11 @@ impl Dataset {
     /// Without `validation` sources, holds out the last games of every training source.
     pub fn load(training: &[Source], validation: &[Source]) -> Result<Self> {
         let mut data = Self::default();
-        let records = training.iter().map(|source| source.records).sum::<u64>();
-        let reserved = data.training.try_reserve_exact(records.try_into()?);
-        reserved.with_context(|| format!("{records} positions do not fit in memory"))?;
+        for (sources, list) in [(training, &mut data.training), (validation, &mut data.validation)] {
+            let records = sources.iter().map(|source| source.records).sum::<u64>();
+            let reserved = list.try_reserve_exact(records.try_into()?);
+            reserved.with_context(|| format!("{records} positions do not fit in memory"))?;
+        }
         for source in validation {
             append(source, &mut data.validation)?;
         }

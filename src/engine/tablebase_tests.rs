@@ -7,9 +7,9 @@ use std::sync::Once;
 
 use shakmaty::Position;
 
-use super::files::MAX_CHECKED_BYTES;
 use crate::engine::{Control, Engine, Event, Level, Limits, Odds, Report, RootScores, Value};
 use crate::rules::{Ending, Game, played as game};
+use crate::tablebase::MAX_CHECKED_BYTES;
 
 const ROOK: &str = "8/8/8/4k3/8/8/8/R3K3 w - -";
 const WIN: std::ops::Range<i32> = 19_000..20_000;
@@ -74,6 +74,7 @@ fn the_table_shows_each_moves_result() {
     assert_eq!((centipawns(&report, "e8e7"), report.lines[0].odds.draw), (0, 1000));
     assert!(["e8d7", "e8f7", "e8d8", "e8f8"].iter().all(|uci| WIN.contains(&-centipawns(&report, uci))));
     assert!(report.tablebase_hits >= 5);
+    assert_eq!(report.confidence, Some(0.99), "only a mate or an only move is certain");
 }
 
 #[test]
@@ -137,6 +138,13 @@ fn results_are_known_without_dtz_tables() {
     let Some(copy) = copy_of(&["KRvK.rtbw"]) else { return };
     let (report, warnings) = search(&mut load(&[copy.path()]).0, &game("8/8/8/8/8/1k6/8/R3K3 w - -", ""), 2);
     assert_eq!((centipawns(&report, "a1a8"), centipawns(&report, "a1a2"), warnings.len()), (19_500, 0, 0));
+}
+
+#[test]
+fn the_built_in_ending_stands_in_for_its_missing_table() {
+    let Some(copy) = copy_of(&["KRvKN.rtbw"]) else { return };
+    let (report, _) = search(&mut load(&[copy.path()]).0, &game("8/8/8/4k3/8/8/8/KBN5 w - -", ""), 2);
+    assert!(matches!(report.lines[0].value, Value::Mate(20..=33)), "{report:?}");
 }
 
 #[test]
