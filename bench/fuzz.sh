@@ -13,6 +13,6 @@ for reader in ${READERS:-$(ls tests/fuzz)}; do
     mkdir -p "target/fuzz/corpus/$reader"
     READER=$reader RAYON_NUM_THREADS=1 "target/fuzz/$host/debug/candor" \
         -max_total_time="${FUZZ_SECONDS:-600}" -timeout=20 -rss_limit_mb=1024 -max_len=4096 -verbosity=0 \
-        -print_final_stats=1 -artifact_prefix="target/fuzz/$reader-" \
+        -print_funcs=0 -print_final_stats=1 -artifact_prefix="target/fuzz/$reader-" \
         "target/fuzz/corpus/$reader" "tests/fuzz/$reader"
 done

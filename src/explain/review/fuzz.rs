@@ -17,7 +17,8 @@ pub fn pgn(bytes: &[u8]) {
         let again =
             Record::parse(&piece.text).unwrap_or_else(|error| panic!("{error}: {:?}", to_text(&written)));
         let moves = |record: &Record| record.turns.iter().map(|turn| turn.played).collect::<Vec<_>>();
-        assert_eq!((&again.tags, moves(&again)), (&record.tags, moves(&record)), "{:?}", to_text(&written));
+        let keeps_tags = record.tags.is_empty() || again.tags == record.tags;
+        assert!(keeps_tags && moves(&again) == moves(&record), "{:?}", to_text(&written));
 
         for turn in &mut record.turns {
             annotate::remove_review(&mut turn.notes);

@@ -11,11 +11,12 @@ impl Record {
     /// The game as PGN, ending in a blank line.
     pub fn to_pgn(&self) -> Vec<u8> {
         let mut writer = Writer::default();
-        for line in &self.header {
+        let stand_in = (self.header.is_empty() && self.opens_like_prose()).then_some(&b"[Event \"?\"]"[..]);
+        for line in self.header.iter().map(Vec::as_slice).chain(stand_in) {
             writer.push(line);
             writer.text.push(b'\n');
         }
-        if !self.header.is_empty() {
+        if !writer.text.is_empty() {
             writer.text.push(b'\n');
         }
         writer.tokens(&self.intro);
@@ -34,6 +35,15 @@ impl Record {
         writer.end_line();
         writer.text.push(b'\n');
         writer.text
+    }
+
+    /// Without a tag, such a game would be read back as a remark between games.
+    fn opens_like_prose(&self) -> bool {
+        let outro = self.outro.iter().take(usize::from(self.turns.is_empty()));
+        self.intro.iter().chain(outro).any(|token| match token {
+            Token::Sign(sign) => sign != b"*",
+            other => matches!(other, Token::Glyph(_)),
+        })
     }
 }
 
