@@ -92,3 +92,6 @@ class Engine:
             if name in self.options:
                 self.send(f"setoption name {name} value {value}")
         self.ask("isready", "readyok")
+
+    def resident_megabytes(self) -> float:
+        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.process.pid)])) / 1024

@@ -6,10 +6,13 @@ Games are played in batches, and a batch that this very binary has passed is not
 import hashlib
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import memory
 import results
+import xboard
 from engines import ROOT, count, find, require, setting
 from runner import Match, Player
 
@@ -67,6 +70,13 @@ def trials() -> list[Trial]:
     return chosen
 
 
+def check_once(check: Callable[[str, int], bool], candor: str, games: int, folder: Path) -> None:
+    passed = folder / f"{check.__module__}-{games}.passed"
+    if not (passed.exists() or check(candor, games)):
+        sys.exit(f"error: a fault in the {check.__module__} games; see above")
+    passed.touch()
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -88,6 +98,11 @@ def main() -> None:
                 running.replace(passed)
             played += len(results.read(passed))
     print(f"{played} games without a fault, in {folder}")
+    check_once(memory.stays_flat, candor, 5 * games, folder)
+    if xboard.is_installed():
+        check_once(xboard.games_end_by_the_rules, candor, max(1, games // 10), folder)
+    else:
+        print("No xboard games, because xboard, polyglot or xvfb-run is missing.")
 
 
 if __name__ == "__main__":

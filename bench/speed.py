@@ -66,10 +66,6 @@ def search(engines: Sequence[Engine], fens: Sequence[str], threads: int) -> list
     return [total / spent / 1000 for total, spent in zip(nodes, milliseconds, strict=True)]
 
 
-def resident_megabytes(engine: Engine) -> float:
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(engine.process.pid)])) / 1024
-
-
 def start_up_milliseconds(program: str) -> float:
     started = time.perf_counter()
     with Engine(program):
@@ -100,7 +96,7 @@ def main() -> None:
         perft(engines, shakmaty, rounds)
         one = search(engines, fens, 1)
         row("search, million nodes a second", *one)
-        row(f"resident MB with Hash {HASH_MEGABYTES}", *map(resident_megabytes, engines))
+        row(f"resident MB with Hash {HASH_MEGABYTES}", *map(Engine.resident_megabytes, engines))
         two = search(engines, fens, 2)
         row("speed of two threads over one", two[0] / one[0], two[1] / one[1])
 
