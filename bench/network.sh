@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# Debian keeps its engines here. An empty TEACHER is Candor itself, and an empty BOOK is genfens.
+# Debian keeps its engines here. An empty TEACHER is Candor itself, and an empty BOOK is random openings.
 PATH=$PATH:/usr/games
 : "${TEACHER=stockfish}" "${BOOK=}"
 : "${DATA:=target/network/data}" "${NETWORK:=target/network/candor.nnue}"

@@ -11,7 +11,7 @@ use shakmaty::{EnPassantMode, Position, Setup};
 use crate::rules::Game;
 use crate::rules::openings::Book;
 
-/// The openings of `genfens`, one for each game number.
+/// Random openings, one for each game number.
 pub struct Openings {
     book: Book,
     seed: u64,

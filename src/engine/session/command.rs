@@ -16,7 +16,7 @@ pub enum Command {
     Go(Box<Go>),
     /// Waits its turn.
     Queued(Task),
-    /// Ends an open-ended search, then waits its turn.
+    /// A task that, like `Go`, ends an open-ended search first.
     Displacing(Task),
 }
 

@@ -14,7 +14,7 @@ use crate::explain::page;
 use crate::rules::Game;
 use crate::rules::pgn::{PgnError, Piece, PieceKind, Pieces, Record};
 
-/// What a page keeps of the depths before the last: the replies that the folded tree draws.
+/// What a page keeps of the depths before the last: the replies that `web/tree-layout.js` draws when folded.
 const LEADING_MOVES: usize = 5;
 const LEADING_REPLIES: usize = 3;
 

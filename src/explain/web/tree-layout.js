@@ -1,6 +1,7 @@
 // Where the tree's boxes and edges go: the root, its candidates and their replies, left to right.
 
 export const BOX_HEIGHT = 24;
+// review/workers.rs keeps just so many of a review's shallower depths.
 const SHOWN_CANDIDATES = 5;
 const SHOWN_REPLIES = 3;
 /** The advance of one character of the tree's font, and the space beside the text. */

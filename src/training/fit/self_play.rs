@@ -27,7 +27,7 @@ const EARLIEST_DRAW_PLY: usize = 60;
 #[derive(Debug, clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Openings, one FEN or EPD a line [default: random ones, as from genfens]
+    /// Openings, one FEN or EPD a line [default: random plies from the start position]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
     /// Decides every game
