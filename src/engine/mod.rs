@@ -79,7 +79,12 @@ impl Engine {
 
     pub fn set_threads(&mut self, threads: usize) -> Result<()> {
         ensure!(threads > 0, "a search needs a thread");
-        self.memories.resize_with(threads, || Memory::new(self.network.clone()));
+        let added = (self.memories.len()..threads)
+            .map(|_| threads::ensure_room().map(|()| Memory::new(self.network.clone())))
+            .collect::<Result<Vec<_>, _>>()
+            .with_context(|| format!("cannot allocate {threads} threads"))?;
+        self.memories.extend(added);
+        self.memories.truncate(threads);
         Ok(())
     }
 

@@ -1,9 +1,17 @@
 //! Starts the threads that search.
 
+use std::io;
 use std::thread::{Builder, Scope};
+
+use memmap2::MmapMut;
 
 /// Ample for the deepest search, whatever the system's default. Windows gives a main thread 1 MB.
 pub const STACK_BYTES: usize = 8 << 20;
+
+/// Fails unless another thread's memory would fit with room to spare, since a failed allocation ends the process.
+pub fn ensure_room() -> io::Result<()> {
+    MmapMut::map_anon(8 * STACK_BYTES).map(drop)
+}
 
 pub fn builder() -> Builder {
     Builder::new().stack_size(STACK_BYTES)
@@ -11,7 +19,7 @@ pub fn builder() -> Builder {
 
 /// Helpers only add speed, so the work goes on if the system refuses one.
 pub fn spawn_helper<'scope>(scope: &'scope Scope<'scope, '_>, work: impl FnOnce() + Send + 'scope) {
-    if let Err(error) = builder().spawn_scoped(scope, work) {
+    if let Err(error) = ensure_room().and_then(|()| builder().spawn_scoped(scope, work)) {
         log::warn!("cannot start a search thread: {error}");
     }
 }

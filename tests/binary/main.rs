@@ -13,4 +13,5 @@ mod process;
 mod races;
 mod review;
 mod root_table;
+mod scarce_memory;
 mod serve;

@@ -22,7 +22,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use task::Task;
 
-use crate::engine::{DAY_MILLISECONDS, Limits, threads};
+use crate::engine::{DAY_MILLISECONDS, Engine, Limits, threads};
 use crate::rules::records::{self, Record};
 use crate::search::Depth;
 
@@ -103,8 +103,7 @@ fn answer_all(tasks: &[Task], limits: &Limits, jobs: usize) -> Result<Vec<Answer
     let bar = ProgressBar::new(tasks.len() as u64).with_style(style).with_message("0 solved");
     let answers: Vec<OnceLock<Answer>> = tasks.iter().map(|_| OnceLock::new()).collect();
     let (tickets, solved) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let work = || {
-        let mut engine = super::plain_engine();
+    let work = |mut engine: Engine| {
         engine.options.move_overhead = Duration::ZERO;
         while let ticket = tickets.fetch_add(1, Relaxed)
             && let Some(task) = tasks.get(ticket)
@@ -116,8 +115,12 @@ fn answer_all(tasks: &[Task], limits: &Limits, jobs: usize) -> Result<Vec<Answer
         }
     };
     thread::scope(|scope| {
-        (1..jobs.min(tasks.len())).for_each(|_| threads::spawn_helper(scope, work));
-        work();
+        let own = super::plain_engine();
+        for _ in (1..jobs.min(tasks.len())).take_while(|_| threads::ensure_room().is_ok()) {
+            let engine = super::plain_engine();
+            threads::spawn_helper(scope, move || work(engine));
+        }
+        work(own);
     });
     bar.finish_and_clear();
     Ok(answers.into_iter().filter_map(OnceLock::into_inner).collect())
