@@ -20,7 +20,7 @@ CANDOR := $(or $(ENGINE),$(BINARY))
 SHARE := $(DESTDIR)$(PREFIX)/share
 
 .PHONY: build test lint perft bench budget ordering mates match levels gauntlet sprt soak ratings tablebases endings
-.PHONY: fuzz network install dist
+.PHONY: pgo fuzz network install dist
 
 build:
 	RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)" \
@@ -28,6 +28,9 @@ build:
 	@# Copying over a running program fails.
 	@rm -f "$(BINARY)"
 	cp "$(NATIVE)/release/candor$(SUFFIX)" "$(BINARY)"
+
+pgo:
+	bash bench/pgo.sh "$(BINARY)"
 
 test:
 	$(CARGO) test --locked --all-features

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Builds for this machine, guided by a profile of `candor bench`. Usage: pgo.sh BINARY
+set -euo pipefail
+host=$(rustc --print host-tuple)
+folder=$PWD/target/pgo
+# Where `rustup component add llvm-tools` puts the llvm-profdata that matches the compiler.
+PATH=$(rustc --print sysroot)/lib/rustlib/$host/bin:$PATH
+if ! command -v llvm-profdata > /dev/null; then
+    echo "error: llvm-profdata is missing; run: rustup component add llvm-tools" >&2
+    exit 1
+fi
+
+# Encoded flags may hold spaces. Naming the target spares build scripts the flags.
+build() {
+    CARGO_ENCODED_RUSTFLAGS=-Ctarget-cpu=native$'\x1f'$1 \
+        cargo build --release --locked --target "$host" --target-dir "$folder" --features "${FEATURES:-}"
+}
+
+rm -rf "$folder/counts"
+build "-Cprofile-generate=$folder/counts"
+"$folder/$host/release/candor" bench | tail -n 1
+llvm-profdata merge --output "$folder/bench.profdata" "$folder/counts"
+build "-Cprofile-use=$folder/bench.profdata"
+install "$folder/$host/release/candor" "$1"
