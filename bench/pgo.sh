@@ -3,10 +3,10 @@
 set -euo pipefail
 host=$(rustc --print host-tuple)
 folder=$PWD/target/pgo
-# Where `rustup component add llvm-tools` puts the llvm-profdata that matches the compiler.
-PATH=$(rustc --print sysroot)/lib/rustlib/$host/bin:$PATH
-if ! command -v llvm-profdata > /dev/null; then
-    echo "error: llvm-profdata is missing; run: rustup component add llvm-tools" >&2
+# It must come from the compiler's own LLVM, which the system's seldom does.
+profdata=${PROFDATA:-$(rustc --print sysroot)/lib/rustlib/$host/bin/llvm-profdata}
+if ! command -v "$profdata" > /dev/null; then
+    echo "error: $profdata is missing; run: rustup component add llvm-tools" >&2
     exit 1
 fi
 
@@ -19,6 +19,6 @@ build() {
 rm -rf "$folder/counts"
 build "-Cprofile-generate=$folder/counts"
 "$folder/$host/release/candor" bench | tail -n 1
-llvm-profdata merge --output "$folder/bench.profdata" "$folder/counts"
+"$profdata" merge --output "$folder/bench.profdata" "$folder/counts"
 build "-Cprofile-use=$folder/bench.profdata"
 install "$folder/$host/release/candor" "$1"
