@@ -1,8 +1,8 @@
-//! The build script: names the network to embed, which `EVALFILE` may override, and solves one ending.
+//! The build script: names the network to embed, which `EVALFILE` may override, and solves the basic mates.
 
-#[path = "tablebase/bishop_knight/layout.rs"]
+#[path = "tablebase/bare_king/layout.rs"]
 mod layout;
-#[path = "tablebase/bishop_knight/solve.rs"]
+#[path = "tablebase/bare_king/solve.rs"]
 mod solve;
 
 use std::path::Path;
@@ -16,5 +16,5 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed={path}");
     println!("cargo::rustc-env=CANDOR_NETWORK={}", fs::canonicalize(path).map_err(named)?.display());
     let folder = env::var_os("OUT_DIR").expect("Cargo sets it");
-    fs::write(Path::new(&folder).join("bishop_knight"), solve::moves_to_mate())
+    fs::write(Path::new(&folder).join("bare_king"), solve::moves_to_mate())
 }

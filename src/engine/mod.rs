@@ -128,7 +128,6 @@ impl Engine {
         let consults_tables = !is_weakened && limits.mate.is_none();
         let tablebases = self.tablebases.prober(if consults_tables { self.options.probe_limit } else { 0 });
         let verdicts = tablebases.judge(game).map(Verdicts);
-        let knows_mates = !is_weakened && !tablebases.has_bishop_knight();
         let shared = Shared {
             root: Board::new(game.position()),
             earlier_keys: game
@@ -139,7 +138,7 @@ impl Engine {
             table: self.table.next_search(),
             tablebases,
             probes_in_search: !verdicts.as_ref().is_some_and(Verdicts::are_complete),
-            knows_mates,
+            knows_mates: !is_weakened,
             control,
             started,
             pondering: limits.ponder,

@@ -141,10 +141,13 @@ fn results_are_known_without_dtz_tables() {
 }
 
 #[test]
-fn the_built_in_ending_stands_in_for_its_missing_table() {
+fn built_in_endings_stand_in_for_their_missing_tables() {
     let Some(copy) = copy_of(&["KRvKN.rtbw"]) else { return };
-    let (report, _) = search(&mut load(&[copy.path()]).0, &game("8/8/8/4k3/8/8/8/KBN5 w - -", ""), 2);
-    assert!(matches!(report.lines[0].value, Value::Mate(20..=33)), "{report:?}");
+    let mut engine = load(&[copy.path()]).0;
+    for (rank, moves) in [("KQ6", 5..=10), ("KR6", 10..=16), ("KBB5", 10..=19), ("KBN5", 20..=33)] {
+        let (report, _) = search(&mut engine, &game(&format!("8/8/8/4k3/8/8/8/{rank} w - -"), ""), 2);
+        assert!(matches!(report.lines[0].value, Value::Mate(mate) if moves.contains(&mate)), "{report:?}");
+    }
 }
 
 #[test]

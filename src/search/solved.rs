@@ -1,27 +1,33 @@
-//! Ends a line where only a bishop and a knight are left to mate with, since that mate is known.
+//! Ends a line where only a basic mate of a bare king is left, since that mate is known.
 
 use super::node::Node;
-use super::score::{MAX_PLY, Score};
+use super::score::{Depth, MAX_PLY, Score};
 use super::worker::Worker;
 use crate::board::{Board, FIFTY_MOVES, Move};
-use crate::tablebase::bishop_knight::plies_to_mate;
+use crate::tablebase::bare_king::plies_to_mate;
 
 impl Worker<'_> {
     #[inline(always)]
     pub(super) fn known_mate<const PV: bool>(&mut self, node: &Node) -> Option<Score> {
-        if node.board.piece_count() == 4 { self.look_up_mate::<PV>(node) } else { None }
+        if node.board.piece_count() <= 4 { self.look_up_mate::<PV>(node) } else { None }
     }
 
     #[cold]
     fn look_up_mate<const PV: bool>(&mut self, node: &Node) -> Option<Score> {
-        // The replies to a root move are searched, since users see their scores.
-        let shows_replies = PV && node.ply == 1 && node.depth > 0;
-        if !self.shared.knows_mates || shows_replies {
+        if !self.shared.knows_mates {
             return None;
         }
         let plies = plies_to_mate(node.board)?;
-        if node.ply + plies > MAX_PLY || self.may_be_drawn_first(node.board, plies) {
+        if node.ply + plies > MAX_PLY
+            || self.may_be_drawn_first(node.board, plies)
+            || self.shared.tablebases.has_table(node.board)
+        {
             return None;
+        }
+        // The replies to a root move are searched, even at depth 1, since users see their scores.
+        if PV && node.ply == 1 {
+            let one_deep = || Node::new(node.board, node.ply, Depth(1), node.alpha, node.beta);
+            return (node.depth <= 0).then(|| self.search_moves::<PV>(&mut one_deep()));
         }
         if PV {
             let line = mating_line(*node.board, plies)?;

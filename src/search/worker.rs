@@ -57,7 +57,7 @@ pub struct Shared<'a> {
     pub tablebases: Prober<'a>,
     /// Off where the tables have ranked the root's moves already.
     pub probes_in_search: bool,
-    /// Whether the built-in ending is looked up.
+    /// Whether the built-in endings are looked up.
     pub knows_mates: bool,
     pub control: &'a Control,
     pub started: Instant,

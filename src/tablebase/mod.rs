@@ -1,6 +1,6 @@
 //! Endgame tables: finding and checking Syzygy files and asking them for results, and one built-in ending.
 
-pub mod bishop_knight;
+pub mod bare_king;
 mod checksum;
 mod files;
 mod verdict;
@@ -98,9 +98,10 @@ impl Prober<'_> {
         board.piece_count() <= self.pieces && !board.can_castle()
     }
 
-    /// Whether Syzygy's table takes the place of the built-in ending.
-    pub fn has_bishop_knight(&self) -> bool {
-        self.pieces >= 4 && self.source.is_some_and(|source| source.files.contains_key("KBNvK.rtbw"))
+    /// Whether a Syzygy table takes the place of this built-in ending.
+    pub fn has_table(&self, board: &Board) -> bool {
+        let name = || format!("K{}vK.rtbw", bare_king::letters(board));
+        self.covers(board) && self.source.is_some_and(|source| source.files.contains_key(&name()))
     }
 
     pub fn hits(&self) -> u64 {

@@ -1,24 +1,41 @@
-//! King, bishop and knight against a bare king. The mate lies beyond a short search, so the build solves it.
+//! The basic mates of a bare king. They lie beyond a short search, so the build solves them.
 
 mod layout;
 
-use shakmaty::{Color, Role};
+use arrayvec::ArrayVec;
+use shakmaty::{Color, Role, Square};
 
-use self::layout::{PLACEMENTS, orient, placement};
+use self::layout::{ENDINGS, orient, placement, placements};
 use crate::board::Board;
 
-static MOVES_TO_MATE: &[u8; PLACEMENTS * 64] = include_bytes!(concat!(env!("OUT_DIR"), "/bishop_knight"));
+static MOVES_TO_MATE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bare_king"));
+
+fn distances(officers: &[Role]) -> Option<&'static [u8]> {
+    let bytes = |ending: &&[Role]| 64 * placements(ending.len());
+    let at = ENDINGS.iter().position(|&ending| ending == officers)?;
+    Some(&MOVES_TO_MATE[ENDINGS[..at].iter().map(bytes).sum()..][..bytes(&officers)])
+}
+
+fn strongest_first(board: &Board) -> impl Iterator<Item = (Role, Square)> {
+    let roles = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn].into_iter();
+    roles.flat_map(|role| board.role(role).into_iter().map(move |square| (role, square)))
+}
+
+/// The pieces beside the kings, as in the name of a Syzygy table.
+pub fn letters(board: &Board) -> String {
+    strongest_first(board).map(|(role, _)| role.upper_char()).collect()
+}
 
 /// With best play, or `None` if the bare king draws or the ending is another.
 pub fn plies_to_mate(board: &Board) -> Option<usize> {
     let winner = Color::from_white(board.side(Color::White).more_than_one());
-    if board.piece_count() != 4 || board.side(!winner).more_than_one() {
+    if board.piece_count() > 4 || board.side(!winner).more_than_one() || board.can_castle() {
         return None;
     }
-    let king = board.king(winner);
-    let hunters = [king, board.role(Role::Bishop).first()?, board.role(Role::Knight).first()?];
+    let (roles, officers): (ArrayVec<Role, 2>, ArrayVec<Square, 2>) = strongest_first(board).unzip();
+    let (distances, king) = (distances(&roles)?, board.king(winner));
     let plies_with_prey_on = |prey| {
-        let moves = MOVES_TO_MATE[placement(hunters) * 64 + orient(king, prey) as usize];
+        let moves = distances[placement(king, &officers) * 64 + orient(king, prey) as usize];
         (moves > 0).then(|| 2 * usize::from(moves) - 1)
     };
     if board.turn() == winner {
@@ -33,7 +50,7 @@ pub fn plies_to_mate(board: &Board) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use shakmaty::{CastlingMode, Chess, Setup, Square};
+    use shakmaty::{CastlingMode, Chess, Setup};
 
     use super::*;
 
@@ -41,12 +58,12 @@ mod tests {
     fn every_distance_is_one_more_than_the_best_moves_by_the_real_rules() {
         let mut rng = fastrand::Rng::with_seed(1);
         let (mut wins, mut draws) = (0, 0);
-        for _ in 0..5000 {
+        for roles in ENDINGS.repeat(3000) {
             let winner = Color::from_white(rng.bool());
             let mut setup = Setup { turn: Color::from_white(rng.bool()), ..Setup::empty() };
             let mut squares = Square::ALL;
             rng.shuffle(&mut squares);
-            let pieces = [winner.king(), winner.bishop(), winner.knight(), (!winner).king()];
+            let pieces = roles.iter().map(|role| role.of(winner)).chain(Color::ALL.map(Color::king));
             squares
                 .into_iter()
                 .zip(pieces)
@@ -68,7 +85,7 @@ mod tests {
     }
 
     #[test]
-    fn the_longest_win_takes_the_known_33_moves() {
-        assert_eq!(MOVES_TO_MATE.iter().max(), Some(&33));
+    fn the_longest_wins_take_the_known_number_of_moves() {
+        assert_eq!(ENDINGS.map(|ending| *distances(ending).unwrap().iter().max().unwrap()), [10, 16, 19, 33]);
     }
 }
