@@ -8,6 +8,8 @@ use super::params;
 
 /// The increment is spent in full only while the clock holds this many of them.
 const INCREMENTS_KEPT: u32 = 10;
+/// A clock that is down to its reserve is planned as if it held only one of this many parts.
+const LOW_CLOCK_PARTS: u32 = 8;
 
 /// The signals to one search, which may arrive from any thread and before it starts.
 #[derive(Debug, Default)]
@@ -96,16 +98,18 @@ impl Allowance {
         let usual_moves = params::time_moves_left() as u32;
         let moves = moves_to_go.map_or(usual_moves, |moves| moves.clamp(1, usual_moves + 8));
         let usable = remaining.saturating_sub(overhead);
-        // A reserve for a stalling machine, which only a move in trouble dips into.
-        let reserve = (overhead * 4).min(usable / 2);
-        // Without an increment the clock must last however long the game runs.
+        // A reserve for a stalling machine. Without an increment, nothing makes good what a stall took.
+        let overheads_kept = if increment.is_zero() { 8 } else { 4 };
+        let reserve = (overhead * overheads_kept).min(usable - usable / LOW_CLOCK_PARTS);
+        // In sudden death the clock must last however long the game runs.
         let stretch = if moves_to_go.is_none() && increment.is_zero() { 1.4 } else { 1.0 };
         let share = ((usable - reserve) / moves).div_f64(stretch);
         // A low clock counts on less than its increment, and so fills up again.
         let income = increment.min((usable - reserve) / INCREMENTS_KEPT);
         let soft = share + income.mul_f64(percent(params::time_increment_percent()));
         // The increment arrives only after the move, so both limits stay within what is on the clock.
-        let most = usable.mul_f64(if moves == 1 { 0.8 } else { 0.5 });
+        // Even a move in trouble leaves half the reserve.
+        let most = (usable - reserve / 2).mul_f64(if moves == 1 { 0.8 } else { 0.5 });
         Self {
             soft: soft.min(most.mul_f64(0.6)),
             hard: soft.mul_f64(percent(params::time_hard_percent())).min(most),
@@ -152,6 +156,22 @@ mod tests {
             clock = clock - Allowance::new(clock, increment, None, OVERHEAD).soft * 2 + increment;
         }
         assert!(clock > 5 * increment, "{clock:?}");
+    }
+
+    #[test]
+    fn a_long_game_without_an_increment_can_still_survive_a_stall() {
+        for (start, period) in [(Duration::from_secs(3), None), (Duration::from_secs(1), Some(40))] {
+            let mut clock = start;
+            for played in 0..200 {
+                let moves_to_go = period.map(|period| period - played % period);
+                let allowance = Allowance::new(clock, Duration::ZERO, moves_to_go, OVERHEAD);
+                assert!(clock - allowance.hard > 4 * OVERHEAD, "{clock:?} at move {played} of {period:?}");
+                clock -= allowance.soft.mul_f64(1.5).min(allowance.hard);
+                if moves_to_go == Some(1) {
+                    clock += start;
+                }
+            }
+        }
     }
 
     #[test]
