@@ -152,15 +152,20 @@ impl Plan {
         let found_mate = mate.zip(self.mate).is_some_and(|(found, wanted)| found <= wanted);
         let spent_enough =
             self.allowance.filter(|_| shared.clock_time().is_some()).is_some_and(|allowance| {
-                // An only move needs just a score, and a mate long since proven will not change.
+                // An only move needs just a score.
                 let target = if has_choice { allowance.target(trend) } else { allowance.soft / 16 };
                 // Time spent pondering counts, since it went into this very position.
-                shared.started.elapsed() >= target || mate.is_some_and(|moves| depth >= 4 * moves as i32 + 8)
+                shared.started.elapsed() >= target
             });
+        // A mate long since proven will not change. Pondering on would flood the GUI with instant
+        // depths, and reading them takes time off the clock.
+        let settled_mate =
+            self.allowance.is_some() && mate.is_some_and(|moves| depth >= 4 * moves as i32 + 8);
         let searched_enough = self.handicap.is_some_and(|it| shared.nodes.load(Relaxed) >= it.nodes);
         depth >= self.last_depth
             || searched_enough
             || found_mate
+            || settled_mate
             || spent_enough
             || shared.has_reached(&self.cutoff(depth + 1))
     }

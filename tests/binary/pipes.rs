@@ -67,6 +67,18 @@ fn infinite_and_ponder_hold_their_answer_until_released() {
 }
 
 #[test]
+fn pondering_on_a_proven_mate_waits_without_flooding_the_gui() {
+    let mut engine = Engine::start();
+    engine.ask(&format!("position {MATE_IN_ONE}\ngo ponder wtime 9000 btime 9000"), "info depth 12");
+    // Time for further depths, or a wrong answer, to appear.
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    let later = engine.ask("isready", "readyok");
+    assert_eq!(first_words(&later), ["readyok"]);
+    assert!(!later.concat().contains("info depth"), "{later:?}");
+    assert_eq!(engine.ask("ponderhit", "bestmove").last().unwrap(), "bestmove a1a8");
+}
+
+#[test]
 fn a_new_go_or_the_end_of_input_stops_an_open_ended_search() {
     for end in ["", "quit"] {
         let output = converse(format!("go infinite\ngo ponder\ngo depth 2\ngo ponder\ngo infinite\n{end}"));
