@@ -11,6 +11,8 @@ use crate::search::{Allowance, Cutoff, Depth, Score, Shared, Trend};
 const TABLE_SHARE: f64 = 0.03;
 /// What stands for the allowance of `go mate`, which has none.
 const MATE_TABLE_NODES: u64 = 100_000;
+/// Under a clock, a mate of any length is settled at this depth.
+const MOST_MATE_PLIES: i32 = 32;
 /// A search under `Budget` finishes these plies however long they take.
 const SURE_PLIES: Depth = Depth(3);
 
@@ -157,10 +159,10 @@ impl Plan {
                 // Time spent pondering counts, since it went into this very position.
                 shared.started.elapsed() >= target
             });
-        // A mate long since proven will not change. Pondering on would flood the GUI with instant
-        // depths, and reading them takes time off the clock.
-        let settled_mate =
-            self.allowance.is_some() && mate.is_some_and(|moves| depth >= 4 * moves as i32 + 8);
+        // A mate long since proven needs no more depths. They would flood the GUI with long lines,
+        // even while pondering, and reading those takes time off the clock.
+        let settled_mate = self.allowance.is_some()
+            && mate.is_some_and(|moves| depth >= (4 * moves as i32 + 8).min(MOST_MATE_PLIES));
         let searched_enough = self.handicap.is_some_and(|it| shared.nodes.load(Relaxed) >= it.nodes);
         depth >= self.last_depth
             || searched_enough

@@ -79,6 +79,13 @@ fn pondering_on_a_proven_mate_waits_without_flooding_the_gui() {
 }
 
 #[test]
+fn a_long_mate_under_a_clock_is_played_without_printing_every_depth() {
+    let output = converse("position fen 8/8/8/3k4/8/8/8/KR6 w - - 0 1\ngo wtime 9000000 btime 9000000\n");
+    let last = output.iter().rfind(|line| line.starts_with("info depth")).unwrap();
+    assert!(last.starts_with("info depth 32 ") && last.contains(" score mate "), "{last}");
+}
+
+#[test]
 fn a_new_go_or_the_end_of_input_stops_an_open_ended_search() {
     for end in ["", "quit"] {
         let output = converse(format!("go infinite\ngo ponder\ngo depth 2\ngo ponder\ngo infinite\n{end}"));
