@@ -6,6 +6,7 @@ Games are played in batches, and a batch that this very binary has passed is not
 import hashlib
 import os
 import sys
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,6 +27,7 @@ class Trial:
     time_control: str = "1+0.01"
     chess960: bool = False
     ponder: bool = False
+    rest_seconds: int = 0
 
     def match(self, candor: str, games: int, pgn: Path, seed: int) -> Match:
         first, second = (Player(name, candor, self.options) for name in ("first", "second"))
@@ -52,7 +54,8 @@ def trials() -> list[Trial]:
         Trial("default"),
         Trial("two-threads", {"Threads": "2"}),
         Trial("hash-1", {"Hash": "1"}),
-        Trial("hash-256", {"Hash": "256"}),
+        # Some virtual machines freeze in bursts while their host takes back much freed memory.
+        Trial("hash-256", {"Hash": "256"}, rest_seconds=15),
         Trial("chess960", chess960=True),
         Trial("no-increment", time_control="3"),
         Trial("moves-to-go", time_control="40/1"),
@@ -96,6 +99,7 @@ def main() -> None:
                 if len(finished) < size or any(game.is_forfeit for game in finished):
                     sys.exit(f"error: a fault in the {trial.name} games; see above and {running}")
                 running.replace(passed)
+                time.sleep(trial.rest_seconds)
             played += len(results.read(passed))
     print(f"{played} games without a fault, in {folder}")
     check_once(memory.stays_flat, candor, 5 * games, folder)

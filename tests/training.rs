@@ -254,6 +254,8 @@ fn no_command_overwrites_data_unasked() {
     fs::remove_file(folder.0.path().join("data/seed-1.json")).unwrap();
     folder.refuse(DATAGEN, "without its settings");
     assert!(folder.read(SHARD) == shard && folder.read("net.checkpoint") == b"mine");
+    fs::File::create(folder.0.path().join("net.checkpoint")).unwrap().set_len((2 << 30) + 1).unwrap();
+    folder.refuse(&format!("{TRAIN} --output net --resume"), "larger than 2 GiB");
 
     folder.write("net", "old");
     folder.succeed(&format!("{TRAIN} --epochs 1 --output net --force"));

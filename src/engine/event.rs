@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Value;
 use crate::board::Move;
 use crate::search::Bound;
 
@@ -52,16 +53,6 @@ pub struct Reply {
     pub value: Value,
     /// `Lower` for a reply that was only shown to be no better for the opponent than another.
     pub bound: Bound,
-}
-
-/// A score as users see it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Value {
-    #[serde(rename = "cp")]
-    Centipawns(i32),
-    /// Moves until mate: negative when being mated, and 0 when mated already.
-    Mate(i32),
 }
 
 /// The chances of each result, in thousandths.

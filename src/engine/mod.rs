@@ -19,6 +19,7 @@ mod tabling;
 #[cfg(test)]
 mod tests;
 pub mod threads;
+mod value;
 
 use std::fs::File;
 use std::io::Read;
@@ -34,6 +35,7 @@ pub use handicap::{DEFAULT_RATING, RATINGS};
 use plan::Plan;
 pub use request::*;
 use run::Run;
+pub use value::{Value, pawns};
 
 use crate::board::Board;
 use crate::eval::embedded_network;

@@ -1,12 +1,16 @@
 //! Starts the threads that search.
 
 use std::io;
-use std::thread::{Builder, Scope};
+use std::thread::{self, Builder, Scope};
 
 use memmap2::MmapMut;
 
 /// Ample for the deepest search, whatever the system's default. Windows gives a main thread 1 MB.
 pub const STACK_BYTES: usize = 8 << 20;
+
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
 
 /// Fails unless another thread's memory would fit with room to spare, since a failed allocation ends the process.
 pub fn ensure_room() -> io::Result<()> {

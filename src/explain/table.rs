@@ -6,8 +6,8 @@ use console::{Style, style};
 use shakmaty::Position;
 
 use super::analysis::{Analysis, Candidate, Certainty, Depth};
-use super::wording::{numbered, pawns, side_name};
-use crate::engine::Value;
+use super::wording::{numbered, side_name};
+use crate::engine::{Value, pawns};
 use crate::rules::Game;
 use crate::rules::pgn::ply_of;
 

@@ -1,27 +1,9 @@
-//! Scores, lines and endings as people read them.
-
-use std::fmt;
+//! Sides, lines and endings as people read them.
 
 use shakmaty::Color;
 
-use crate::engine::Value;
 use crate::rules::Ending;
 use crate::rules::pgn::move_number;
-
-/// `+0.31` in pawns, or `#3` and `#-3`.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&match *self {
-            Self::Centipawns(centipawns @ 1..) => format!("+{}", pawns(centipawns)),
-            Self::Centipawns(centipawns) => pawns(centipawns),
-            Self::Mate(moves) => format!("#{moves}"),
-        })
-    }
-}
-
-pub fn pawns(centipawns: i32) -> String {
-    format!("{:.2}", f64::from(centipawns) / 100.0)
-}
 
 pub fn side_name(side: Color) -> &'static str {
     side.fold_wb("White", "Black")

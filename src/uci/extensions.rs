@@ -7,6 +7,7 @@ use shakmaty::{Bitboard, File, Position, Rank, Square};
 
 use super::parse::COMMANDS;
 use crate::board::Board;
+use crate::engine::Value;
 use crate::engine::session::{Command, Reply, State};
 use crate::measure::{bench, genfens, perft};
 
@@ -49,19 +50,18 @@ pub fn draw(state: &mut State, emit: &dyn Fn(Reply)) {
 pub fn evaluate(state: &mut State, emit: &dyn Fn(Reply)) {
     let Some(game) = state.game(emit) else { return };
     let description = state.engine.describe(&Board::new(game.position()));
-    let pawns = |centipawns: i32| format!("{:+.2}", f64::from(centipawns) / 100.0);
     let board = grid(8, |square| {
         let piece = game.position().board().piece_at(square)?.char();
         let worth = description.pieces.iter().find(|entry| entry.0 == square);
-        Some(worth.map_or(piece.into(), |entry| format!("{piece} {}", pawns(entry.2))))
+        Some(worth.map_or(piece.into(), |entry| format!("{piece} {:+}", Value::Centipawns(entry.2))))
     });
     let caveat = if game.position().is_check() { "; in check, where the search does not use it" } else { "" };
     emit(Reply::Text(format!(
         "{board}\nEach figure is what that piece adds to the score.\n\
-         Network: {}, {} kernel\nEvaluation: {} (pawns, for White{caveat})",
+         Network: {}, {} kernel\nEvaluation: {:+} (pawns, for White{caveat})",
         description.shape,
         description.kernel,
-        pawns(description.score)
+        Value::Centipawns(description.score)
     )));
 }
 

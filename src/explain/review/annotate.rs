@@ -1,8 +1,7 @@
 //! Writes a judgement into a move's notes, in place of any earlier review's.
 
 use super::judgement::{Judgement, Mark};
-use crate::engine::Value;
-use crate::explain::wording::pawns;
+use crate::engine::{Value, pawns};
 use crate::rules::pgn::{Token, to_text};
 
 const SIGNATURE: &str = "Candor:";

@@ -9,7 +9,6 @@ mod workers;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -20,7 +19,7 @@ use serde::Serialize;
 use super::command::{MAX_BUDGET_MS, MAX_DEPTH, tracing_engine};
 use super::files;
 use super::page::{self, Page};
-use crate::engine::DEFAULT_HASH_MEGABYTES;
+use crate::engine::{DEFAULT_HASH_MEGABYTES, threads};
 use crate::rules::Game;
 use crate::rules::pgn::{Record, ply_of};
 use judgement::Judgement;
@@ -74,7 +73,7 @@ struct PageMove {
 pub fn run(args: Args) -> Result<()> {
     let input = files::open(&args.file, args.html.as_deref())?;
     let mut page = args.html.map(|path| Page::create(&path, &page::REVIEW)).transpose()?;
-    let engines = (0..thread::available_parallelism().map_or(1, usize::from)).map(|_| {
+    let engines = (0..threads::cores()).map(|_| {
         let (mut engine, limits) = tracing_engine(args.budget, args.depth, DEFAULT_BUDGET);
         engine.options.trace = page.is_some();
         if let Some(budget) = args.budget.filter(|_| args.depth.is_none()) {

@@ -2,9 +2,9 @@
 
 use shakmaty::Position;
 
-use crate::engine::Value;
+use crate::engine::{Value, pawns};
 use crate::explain::analysis::{Analysis, Candidate, Depth, Step};
-use crate::explain::wording::{pawns, side_name};
+use crate::explain::wording::side_name;
 use crate::rules::Game;
 use crate::rules::pgn::{move_number, ply_of};
 

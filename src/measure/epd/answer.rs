@@ -94,10 +94,6 @@ impl fmt::Display for Answer {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let score = match self.score {
-            Value::Centipawns(score) => format!("{:+.2}", f64::from(score) / 100.0),
-            Value::Mate(moves) => format!("#{moves}"),
-        };
-        write!(f, "{} {score} at depth {}", self.san, self.depth)
+        write!(f, "{} {:+} at depth {}", self.san, self.score, self.depth)
     }
 }

@@ -8,7 +8,6 @@ mod task;
 mod tests;
 
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -80,8 +79,7 @@ pub fn run(arguments: Args) -> Result<()> {
 
     let budget = budget.or((depth.is_none() && nodes.is_none()).then_some(DEFAULT_BUDGET));
     let limits = Limits { move_time: budget.map(Duration::from_millis), depth, nodes, ..Limits::default() };
-    let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let positions = answer_all(&tasks, &limits, jobs.map_or_else(cores, usize::from))?;
+    let positions = answer_all(&tasks, &limits, jobs.map_or_else(threads::cores, usize::from))?;
     let solved = positions.iter().filter(|answer| answer.solved).count();
     let results = Results { version: JSON_VERSION, solved, total: tasks.len(), positions, errors };
     print(&results, json)?;

@@ -11,7 +11,6 @@ mod watchdog;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -95,7 +94,7 @@ pub fn run(args: Args) -> Result<()> {
         "--random-moves must be from 0 to 1, not {}",
         args.random_moves
     );
-    let threads = args.threads.map_or_else(thread::available_parallelism, Ok)?.get();
+    let threads = args.threads.map_or_else(threads::cores, usize::from);
     let openings = Openings::load(args.book.as_deref(), args.seed)?;
     let run = Arc::new(Run { args, openings, watchdog: Watchdog::default(), shard: OnceLock::new() });
     let outcome = supervise(&run, threads);

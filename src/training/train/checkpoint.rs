@@ -14,6 +14,8 @@ use super::recipe::Recipe;
 use crate::eval::network::Shape;
 
 const VERSION: u32 = 1;
+/// The largest shape takes about 1.2 GiB.
+const MAX_GIBIBYTES: u64 = 2;
 
 /// What a run trains on and how far it has come.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,8 +48,11 @@ pub fn save(path: &Path, run: &Run, model: &mut Model) -> Result<()> {
 }
 
 pub fn load(path: &Path) -> Result<(Run, Model)> {
-    let bytes = fs::read(path).map_err(anyhow::Error::from);
-    bytes.and_then(|bytes| parse(&bytes)).with_context(|| format!("cannot resume from {}", path.display()))
+    let read = || {
+        ensure!(path.metadata()?.len() <= MAX_GIBIBYTES << 30, "it is larger than {MAX_GIBIBYTES} GiB");
+        parse(&fs::read(path)?)
+    };
+    read().with_context(|| format!("cannot resume from {}", path.display()))
 }
 
 fn parse(bytes: &[u8]) -> Result<(Run, Model)> {
