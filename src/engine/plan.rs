@@ -58,7 +58,9 @@ impl Plan {
         // A limit that a GUI enforces must leave time for the answer to reach it.
         let in_time = |limit: Duration| limit - options.move_overhead.min(limit / 20);
         let strict = (clock.is_some() && options.strict_budget).then(|| in_time(options.budget));
-        let clock_time = tighter(tighter(allowance.map(|it| it.hard), strict), limits.move_time.map(in_time));
+        // Pondering reaches long depths, and finishing each on our own time would drain the clock.
+        let thinking_time = allowance.map(|it| it.hard);
+        let clock_time = tighter(tighter(thinking_time, strict), limits.move_time.map(in_time));
         let is_bounded = clock_time.is_some() || limits.nodes.is_some() || limits.depth.is_some();
         let is_bare = !is_bounded && limits.mate.is_none() && !limits.infinite;
 
@@ -96,7 +98,7 @@ impl Plan {
             lines: options.multi_pv.max(1),
             handicap,
             tables,
-            cutoff: Cutoff { on_stop: true, clock_time, search_time: None, nodes },
+            cutoff: Cutoff { on_stop: true, clock_time, search_time: None, thinking_time, nodes },
             given_nodes: limits.nodes,
             budget: (is_bare || options.level == Level::Hard).then_some(options.budget),
             allowance: allowance.filter(|_| options.level == Level::Max),
@@ -170,5 +172,27 @@ impl Plan {
             || settled_mate
             || spent_enough
             || shared.has_reached(&self.cutoff(depth + 1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Clock;
+
+    #[test]
+    fn pondering_counts_towards_a_share_of_the_clock_but_not_towards_a_move_time() {
+        let seconds = Duration::from_secs;
+        let cutoff =
+            |limits| Plan::new(&Limits { ponder: true, ..limits }, &Options::default()).cutoff(Depth(9));
+        let clock = Clock { remaining: seconds(60), increment: seconds(1), moves_to_go: None };
+        let clocked = cutoff(Limits { clock: Some(clock), ..Limits::default() });
+        assert!(!clocked.is_out_of_time(seconds(30), None));
+        assert!(clocked.is_out_of_time(seconds(30), Some(Duration::ZERO)));
+        assert!(!clocked.is_out_of_time(seconds(2), Some(seconds(1))));
+
+        let fixed = cutoff(Limits { move_time: Some(seconds(2)), ..Limits::default() });
+        assert!(!fixed.is_out_of_time(seconds(30), Some(seconds(1))));
+        assert!(fixed.is_out_of_time(seconds(30), Some(seconds(2))));
     }
 }

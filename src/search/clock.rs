@@ -66,7 +66,19 @@ pub struct Cutoff {
     pub clock_time: Option<Duration>,
     /// Time since the search began.
     pub search_time: Option<Duration>,
+    /// Time since the search began, which holds only once our own clock runs.
+    pub thinking_time: Option<Duration>,
     pub nodes: Option<u64>,
+}
+
+impl Cutoff {
+    /// `on_clock` is the part of `searched` that was ours, and `None` while pondering.
+    pub fn is_out_of_time(&self, searched: Duration, on_clock: Option<Duration>) -> bool {
+        let is_past = |limit: Option<Duration>, time| limit.is_some_and(|most| time >= most);
+        is_past(self.search_time, searched)
+            || on_clock
+                .is_some_and(|own| is_past(self.clock_time, own) || is_past(self.thinking_time, searched))
+    }
 }
 
 /// One move's share of the game clock.

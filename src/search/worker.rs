@@ -81,8 +81,7 @@ impl Shared<'_> {
     pub fn has_reached(&self, cutoff: &Cutoff) -> bool {
         (cutoff.on_stop && self.control.is_stopped())
             || cutoff.nodes.is_some_and(|most| self.nodes.load(Relaxed) >= most)
-            || cutoff.clock_time.is_some_and(|most| self.clock_time().is_some_and(|time| time >= most))
-            || cutoff.search_time.is_some_and(|most| self.started.elapsed() >= most)
+            || cutoff.is_out_of_time(self.started.elapsed(), self.clock_time())
     }
 }
 
