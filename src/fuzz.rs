@@ -8,8 +8,8 @@ const READERS: &[(&str, Reader)] = &[
     ("uci", crate::uci::fuzz::commands),
     ("epd", crate::measure::epd::fuzz::suite),
     ("network", crate::engine::fuzz::network),
-    ("pgn", crate::explain::review::fuzz::pgn),
-    ("http", crate::explain::serve::fuzz::requests),
+    ("pgn", crate::review::fuzz::pgn),
+    ("http", crate::web::server::fuzz::requests),
     #[cfg(feature = "training")]
     ("training", crate::training::train::fuzz::records),
 ];

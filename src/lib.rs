@@ -10,11 +10,13 @@ mod explain;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
 mod measure;
+mod review;
 mod rules;
 mod search;
 mod tablebase;
 #[cfg(feature = "training")]
 mod training;
 mod uci;
+mod web;
 
 pub use cli::run;

@@ -12,7 +12,6 @@ mod plan;
 mod report;
 mod request;
 mod run;
-pub mod session;
 #[cfg(test)]
 mod tablebase_tests;
 mod tabling;

@@ -1,5 +1,6 @@
 //! A search's root tables in the shape that `--json` prints and the pages draw.
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::Serialize;
 use shakmaty::Position;
 use shakmaty::san::SanPlus;
@@ -95,6 +96,12 @@ impl Analysis {
             depths: tables.iter().map(|table| Depth::new(game, table, engine.options.trace)).collect(),
         };
         (analysis, outcome)
+    }
+
+    /// As deflated JSON in base64, which a page unpacks only when it is looked at.
+    pub fn packed(&self) -> String {
+        let json = serde_json::to_vec(self).expect("an analysis is plain data");
+        BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, 6))
     }
 }
 

@@ -1,10 +1,5 @@
-//! Shows the search's work: `candor explain`, `candor review` and `candor serve`.
+//! Says what a search found, in words and in JSON.
 
-mod analysis;
-pub mod command;
-mod files;
-mod page;
-pub mod review;
-pub mod serve;
-mod table;
-mod wording;
+pub mod analysis;
+pub mod table;
+pub mod wording;

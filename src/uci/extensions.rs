@@ -6,9 +6,9 @@ use std::path::Path;
 use shakmaty::{Bitboard, File, Position, Rank, Square};
 
 use super::parse::COMMANDS;
+use super::session::{Command, Reply, State};
 use crate::board::Board;
 use crate::engine::Value;
-use crate::engine::session::{Command, Reply, State};
 use crate::measure::{bench, genfens, perft};
 
 pub fn perft(depth: &str) -> Result<Command, String> {

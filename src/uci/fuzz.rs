@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use super::parse::{self, Input};
+use super::session::{Command, Reply, State};
 use super::write::Writer;
-use crate::engine::session::{Command, Reply, State};
 use crate::engine::{Control, Limits, Options, fuzz};
 use crate::rules::lines::read_line;
 

@@ -8,7 +8,7 @@ use shakmaty::ByColor;
 use vampirc_uci::{UciMessage, UciTimeControl};
 
 use super::adapter::{self, MAX_COUNT, MAX_NUMBER};
-use crate::engine::session::Go;
+use super::session::Go;
 use crate::rules::lines::excerpt;
 
 const FLAGS: [&str; 3] = ["ponder", "infinite", "searchmoves"];

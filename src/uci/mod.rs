@@ -9,6 +9,7 @@ pub mod fuzz;
 mod go;
 pub mod options;
 mod parse;
+mod session;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -19,9 +20,9 @@ use std::thread;
 use anyhow::{Result, anyhow};
 use crossbeam_channel::Receiver;
 
-use crate::engine::session::{Reply, Session};
 use crate::rules::lines::{LineError, read_line};
 use parse::Input;
+use session::{Reply, Session};
 
 /// Speaks UCI on stdin and stdout until the input ends or the output closes.
 pub fn run() -> Result<()> {

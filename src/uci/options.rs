@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use vampirc_uci::UciOptionConfig;
 
-use crate::engine::session::{Reply, State};
+use super::session::{Reply, State};
 use crate::engine::{
     DAY_MILLISECONDS, DEFAULT_HASH_MEGABYTES, DEFAULT_RATING, Level, Options, RATINGS, RootScores,
 };

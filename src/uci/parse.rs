@@ -3,8 +3,8 @@
 use vampirc_uci::UciMessage;
 
 use super::adapter::{self, split_at_word, split_first_word};
+use super::session::{Command, Reply, State};
 use super::{extensions, go, options, write};
-use crate::engine::session::{Command, Reply, State};
 use crate::rules::lines::{LineError, excerpt};
 
 pub enum Input {

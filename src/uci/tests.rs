@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use shakmaty::{ByColor, CastlingMode, Square};
 
+use super::session::Go;
 use super::write::Writer;
 use super::*;
 use crate::board::{Move, MoveKind};
-use crate::engine::session::Go;
 use crate::engine::{Bound, Event, Limits, Line, Odds, Options, Report, Value};
 
 /// The whole output for a script, run through a real session.

@@ -5,8 +5,8 @@ use shakmaty::uci::UciMove as Coordinates;
 use vampirc_uci::{UciInfoAttribute as Field, UciMessage, UciMove, UciSquare};
 
 use super::options;
+use super::session::Reply;
 use crate::board::Move;
-use crate::engine::session::Reply;
 use crate::engine::{Bound, Event, Line, Odds, Options, Outcome, Report, Value};
 
 /// The answer to `uci`.

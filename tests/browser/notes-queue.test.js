@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { NOTES_CAPACITY, NO_NOTES, addNotes, pageNotes } from "../../src/explain/web/notes-queue.js";
+import { NOTES_CAPACITY, NO_NOTES, addNotes, pageNotes } from "../../src/web/pages/notes-queue.js";
 
 const queue = (notes, cursor) => Object.freeze({ notes: Object.freeze([...notes]), cursor });
 

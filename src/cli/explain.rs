@@ -9,12 +9,13 @@ use clap::value_parser;
 use serde::Serialize;
 use serde_json::json;
 
-use super::analysis::{Analysis, Step};
-use super::page::{self, Page};
-use super::{files, table};
+use super::files;
 use crate::engine::{Control, Engine, Limits};
+use crate::explain::analysis::{Analysis, Step};
+use crate::explain::table;
 use crate::rules::pgn::{move_number, ply_of, to_text, unnumbered};
 use crate::rules::{Game, lines};
+use crate::web::page;
 
 /// An hour.
 pub const MAX_BUDGET_MS: u64 = 3_600_000;
@@ -60,12 +61,12 @@ pub fn run(args: Args) -> Result<()> {
     });
     let why = why.transpose().context("--why")?;
     let why_uci = why.as_ref().map(|step| step.uci.as_str());
-    let page = args.html.map(|path| Page::create(&path, &page::EXPLAIN)).transpose()?;
+    let page = args.html.map(|path| files::create_page(&path, &page::EXPLAIN)).transpose()?;
 
     let (mut engine, limits) = tracing_engine(args.budget, args.depth, Duration::from_secs(1));
     let (analysis, _) = Analysis::search(&mut engine, &game, &limits, &Control::new());
     if let Some(mut page) = page {
-        page.add(&json!({ "tree": page::pack(&analysis), "why": why_uci }))?;
+        page.add(&json!({ "tree": analysis.packed(), "why": why_uci }))?;
     }
     let mut out = io::stdout().lock();
     if args.json {

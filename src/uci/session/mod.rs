@@ -14,7 +14,7 @@ pub use command::{Command, Go, Reply, Task};
 use crossbeam_channel::{Receiver, Sender};
 pub use state::State;
 
-use super::{Control, threads};
+use crate::engine::{Control, threads};
 
 /// How long searches may go on after `quit`, from when the current one began.
 const GRACE: Duration = Duration::from_millis(1500);

@@ -24,7 +24,7 @@ use tokio::time::{sleep, timeout};
 use super::search::Searcher;
 use super::state;
 use crate::engine::threads::STACK_BYTES;
-use crate::explain::page::served_file;
+use crate::web::page::served_file;
 
 const MAX_BODY_BYTES: usize = 256 << 10;
 const MAX_HEAD_BYTES: usize = 64 << 10;

@@ -10,11 +10,10 @@ use shakmaty::{Move, Position};
 use super::judgement::Judgement;
 use crate::engine::{Control, Engine, Limits, threads};
 use crate::explain::analysis::{Analysis, Step};
-use crate::explain::page;
 use crate::rules::Game;
 use crate::rules::pgn::{PgnError, Piece, PieceKind, Pieces, Record};
 
-/// What a page keeps of the depths before the last: the replies that `web/tree-layout.js` draws when folded.
+/// What a page keeps of the depths before the last: the replies that `web/pages/tree-layout.js` draws when folded.
 const LEADING_MOVES: usize = 5;
 const LEADING_REPLIES: usize = 3;
 
@@ -100,5 +99,5 @@ fn review(engine: &mut Engine, limits: &Limits, Job { game, played, .. }: &Job) 
         let is_drawn = rank < LEADING_MOVES || candidate.step.uci == uci;
         candidate.replies.truncate(if is_drawn { LEADING_REPLIES } else { 0 });
     }
-    Ok(Reviewed { judgement, tree: engine.options.trace.then(|| page::pack(&analysis)) })
+    Ok(Reviewed { judgement, tree: engine.options.trace.then(|| analysis.packed()) })
 }

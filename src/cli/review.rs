@@ -1,11 +1,5 @@
 //! `candor review`.
 
-mod annotate;
-#[cfg(any(test, fuzzing))]
-pub mod fuzz;
-mod judgement;
-mod workers;
-
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -16,14 +10,15 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use super::command::{MAX_BUDGET_MS, MAX_DEPTH, tracing_engine};
+use super::explain::{MAX_BUDGET_MS, MAX_DEPTH, tracing_engine};
 use super::files;
-use super::page::{self, Page};
 use crate::engine::{DEFAULT_HASH_MEGABYTES, threads};
+use crate::review::annotate;
+use crate::review::judgement::Judgement;
+use crate::review::workers::{self, Content, Entry, Reviewed};
 use crate::rules::Game;
 use crate::rules::pgn::{Record, ply_of};
-use judgement::Judgement;
-use workers::{Content, Entry, Reviewed};
+use crate::web::page;
 
 const DEFAULT_BUDGET: Duration = Duration::from_millis(300);
 /// The hash is cleared for every move, so a short search gets only as much as it can fill.
@@ -72,7 +67,7 @@ struct PageMove {
 
 pub fn run(args: Args) -> Result<()> {
     let input = files::open(&args.file, args.html.as_deref())?;
-    let mut page = args.html.map(|path| Page::create(&path, &page::REVIEW)).transpose()?;
+    let mut page = args.html.map(|path| files::create_page(&path, &page::REVIEW)).transpose()?;
     let engines = (0..threads::cores()).map(|_| {
         let (mut engine, limits) = tracing_engine(args.budget, args.depth, DEFAULT_BUDGET);
         engine.options.trace = page.is_some();

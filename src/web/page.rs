@@ -8,11 +8,8 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
-use super::analysis::Analysis;
-use super::files::check_page;
-
 macro_rules! embed {
-    ($($name:literal)*) => { &[$(($name, include_str!(concat!("web/", $name)))),*] };
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("pages/", $name)))),*] };
 }
 
 type Files = &'static [(&'static str, &'static str)];
@@ -36,24 +33,18 @@ pub struct Template {
 
 pub const EXPLAIN: Template = Template {
     command: "explain",
-    body: include_str!("web/explain.html"),
+    body: include_str!("pages/explain.html"),
     scripts: embed!("packed.js" "explain-page.js"),
 };
 pub const REVIEW: Template = Template {
     command: "review",
-    body: include_str!("web/review.html"),
+    body: include_str!("pages/review.html"),
     scripts: embed!("packed.js" "graph.js" "review-page.js"),
 };
 
 /// A file of the page that `candor serve` shows.
 pub fn served_file(name: &str) -> Option<&'static str> {
     [STYLES, SHARED, PLAY].into_iter().flatten().find(|(known, _)| *known == name).map(|&(_, text)| text)
-}
-
-/// An analysis as deflated JSON in base64, which a page unpacks only when it is looked at.
-pub fn pack(analysis: &Analysis) -> String {
-    let json = serde_json::to_vec(analysis).expect("an analysis is plain data");
-    BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, 6))
 }
 
 /// A page that needs no other file. It is whole after each record, so a run cut short leaves one that works.
@@ -64,7 +55,6 @@ pub struct Page {
 
 impl Page {
     pub fn create(path: &Path, template: &Template) -> Result<Self> {
-        check_page(path)?;
         let start = || {
             let mut file = BufWriter::new(File::create(path)?);
             write_shell(&mut file, template)?;
@@ -86,7 +76,7 @@ fn write_shell(out: &mut impl Write, Template { command, body, scripts }: &Templ
     let styles: String = STYLES.iter().map(|&(_, text)| text).collect();
     let code = SHARED.iter().chain(*scripts).flat_map(|(_, text)| text.lines());
     let code = code.filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n");
-    let icon = BASE64_STANDARD.encode(include_str!("web/icon.svg"));
+    let icon = BASE64_STANDARD.encode(include_str!("pages/icon.svg"));
     write!(
         out,
         r#"<!doctype html>

@@ -8,6 +8,8 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
 
+use crate::web::page::{Page, Template};
+
 pub struct Input {
     pub name: String,
     pub reader: BufReader<Box<dyn Read + Send>>,
@@ -46,12 +48,12 @@ pub fn open(path: &Path, page: Option<&Path>) -> Result<Input> {
 }
 
 /// Refuses a page that would share a file with stdout or, by a slip of the hand, replace games.
-pub fn check_page(path: &Path) -> Result<()> {
+pub fn create_page(path: &Path, template: &Template) -> Result<Page> {
     let is_stdout = existing(path).is_some_and(|page| Some(page) == regular(Handle::stdout()));
     ensure!(!is_stdout && path != Path::new("-"), "--html needs a file of its own, apart from the output");
     let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
     ensure!(!is_pgn, "--html {} names a PGN file, which the page would replace", path.display());
-    Ok(())
+    Page::create(path, template)
 }
 
 fn existing(path: &Path) -> Option<Handle> {

@@ -1,5 +1,9 @@
 //! The command line: parses the arguments and dispatches to a command.
 
+mod explain;
+mod files;
+mod review;
+
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -9,12 +13,12 @@ use anyhow::{Error, Result, anyhow};
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 
 use crate::engine::threads;
-use crate::explain::{command as explain, review, serve};
 use crate::measure::{bench, epd, genfens, perft};
 use crate::rules::Game;
 #[cfg(feature = "training")]
 use crate::training::{datagen, fit, train};
 use crate::uci;
+use crate::web::server;
 
 #[derive(Parser)]
 #[command(version, about, after_help = "With no command, Candor speaks UCI on stdin and stdout.")]
@@ -30,7 +34,7 @@ enum Command {
     /// Annotate games with scores, marks and better lines
     Review(review::Args),
     /// Play and explore the search in a browser
-    Serve(serve::Args),
+    Serve(server::Args),
     /// Count move paths, or check a suite of known counts
     Perft {
         /// Plies to count; with --suite, the deepest count to check
@@ -101,7 +105,7 @@ fn dispatch(command: Command) -> Result<()> {
     match command {
         Command::Explain(arguments) => explain::run(arguments),
         Command::Review(arguments) => review::run(arguments),
-        Command::Serve(arguments) => serve::run(arguments),
+        Command::Serve(arguments) => server::run(arguments),
         Command::Perft { depth, suite: Some(suite), .. } => {
             perft::check_suite(&suite, depth.unwrap_or(perft::MAX_DEPTH), &mut print)
         }
