@@ -38,7 +38,7 @@ test:
 lint:
 	$(CARGO) fmt --check
 	$(CARGO) clippy --locked --all-targets --all-features -- -D warnings
-	$(CARGO) clippy --locked --all-targets -- -D warnings
+	$(CARGO) clippy --locked --all-targets --no-default-features -- -D warnings
 	ruff check .
 	ruff format --check .
 	mypy --strict $(wildcard bench/*.py tests/*.py)

@@ -9,6 +9,7 @@ const READERS: &[(&str, Reader)] = &[
     ("epd", crate::measure::epd::fuzz::suite),
     ("network", crate::engine::fuzz::network),
     ("pgn", crate::review::fuzz::pgn),
+    #[cfg(feature = "serve")]
     ("http", crate::web::server::fuzz::requests),
     #[cfg(feature = "training")]
     ("training", crate::training::train::fuzz::records),

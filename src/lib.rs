@@ -1,6 +1,21 @@
-//! Candor, a UCI chess engine that shows a true score for every legal move.
+//! Candor, a chess engine that gives a true score for every legal move.
 //!
-//! The product is the `candor` binary; this library exposes only its entry point.
+//! Make an [`Engine`], give it a [`Game`] and [`Limits`], and [`Engine::score`] returns the root table: a
+//! [`Line`] for each move, best first. [`Engine::search`] also reports each depth as it arrives, and can be
+//! stopped from another thread. Positions and moves are those of [`shakmaty`].
+//!
+//! ```
+//! use candor::{Engine, Game, Limits};
+//!
+//! let table = Engine::new().score(&Game::default(), &Limits::default().depth(4))?;
+//! assert_eq!(table.lines.len(), 20);
+//! # Ok::<(), candor::Error>(())
+//! ```
+//!
+//! Nothing here prints, exits or panics on its input, except [`run`], which is the `candor` program. Its web server
+//! is the default feature `serve`, which a library user can leave out.
+
+#![warn(missing_docs, unnameable_types)]
 
 mod board;
 mod cli;
@@ -11,6 +26,10 @@ mod explain;
 mod fuzz;
 mod measure;
 mod review;
+#[cfg_attr(
+    not(feature = "serve"),
+    allow(dead_code, unused_imports, reason = "only the server makes new PGN")
+)]
 mod rules;
 mod search;
 mod tablebase;
@@ -20,3 +39,13 @@ mod uci;
 mod web;
 
 pub use cli::run;
+pub use engine::{
+    Bound, Control, Engine, Error, Event, LeftOut, Limits, Line, Odds, Options, Outcome, Report, RootScores,
+    Value,
+};
+pub use rules::Game;
+pub use shakmaty;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

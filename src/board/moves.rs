@@ -7,6 +7,8 @@ use arrayvec::ArrayVec;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, CastlingSide, Role, Square};
 
+use super::Board;
+
 /// More than any position of 16 pieces a side has: fifteen queens and a king reach under 413.
 pub const MAX_MOVES: usize = 416;
 
@@ -102,11 +104,6 @@ impl Move {
         UciMove::Normal { from: self.from(), to, promotion: self.promotion() }
     }
 
-    /// The same move as the referee has it, or `None` if it is not legal there.
-    pub fn to_referee(self, position: &shakmaty::Chess) -> Option<shakmaty::Move> {
-        self.to_uci(CastlingMode::Chess960).to_move(position).ok()
-    }
-
     pub fn from_referee(played: shakmaty::Move) -> Self {
         match played {
             shakmaty::Move::Normal { role, from, capture, to, promotion } => {
@@ -121,6 +118,31 @@ impl Move {
             shakmaty::Move::Castle { king, rook } => Self::new(king, rook, MoveKind::CASTLE),
             shakmaty::Move::Put { .. } => unreachable!("chess has no drops"),
         }
+    }
+}
+
+impl Board {
+    /// A legal move as the referee has it.
+    pub fn referee_move(&self, mv: Move) -> shakmaty::Move {
+        let (from, to) = (mv.from(), mv.to());
+        match mv.kind() {
+            MoveKind::CASTLE => shakmaty::Move::Castle { king: from, rook: to },
+            MoveKind::EN_PASSANT => shakmaty::Move::EnPassant { from, to },
+            _ => {
+                let (role, capture, promotion) = (self.mover(mv).role, self.role_at(to), mv.promotion());
+                shakmaty::Move::Normal { role, from, capture, to, promotion }
+            }
+        }
+    }
+
+    /// A legal line from here as the referee has it.
+    pub fn referee_line(mut self, line: &[Move]) -> Vec<shakmaty::Move> {
+        let step = |&mv| {
+            let played = self.referee_move(mv);
+            self.play(mv);
+            played
+        };
+        line.iter().map(step).collect()
     }
 }
 

@@ -1,7 +1,10 @@
 //! Where the pieces stand, and what they attack.
 
 use shakmaty::attacks::{self, bishop_attacks, king_attacks, knight_attacks, pawn_attacks, rook_attacks};
-use shakmaty::{Bitboard, Chess, Color, EnPassantMode, Piece, Position, Role, Setup, Square};
+use shakmaty::{
+    Bitboard, CastlingMode, Chess, Color, EnPassantMode, FromSetup, Piece, Position, PositionError, Role,
+    Setup, Square,
+};
 
 use super::{Move, keys};
 
@@ -77,6 +80,13 @@ impl Board {
             ^ board.turn.fold_wb(0, keys::TURN);
         board.survey();
         board
+    }
+
+    pub fn to_referee(self) -> Option<Chess> {
+        Chess::from_setup(self.to_setup(), CastlingMode::Chess960)
+            .or_else(PositionError::ignore_too_much_material)
+            .or_else(PositionError::ignore_impossible_check)
+            .ok()
     }
 
     pub fn to_setup(self) -> Setup {

@@ -12,7 +12,7 @@ use serde_json::json;
 use super::files;
 use crate::engine::{Control, Engine, Limits};
 use crate::explain::analysis::{Analysis, Step};
-use crate::explain::table;
+use crate::explain::terminal;
 use crate::rules::pgn::{move_number, ply_of, to_text, unnumbered};
 use crate::rules::{Game, lines};
 use crate::web::page;
@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<()> {
         let best = analysis.depths.last().map(|depth| &depth.best().step);
         writeln!(out, "{}", serde_json::to_string(&Json { analysis: &analysis, best, why: why.as_ref() })?)?;
     } else {
-        table::write(&mut out, &game, &analysis, why_uci)?;
+        terminal::write(&mut out, &game, &analysis, why_uci)?;
     }
     Ok(())
 }

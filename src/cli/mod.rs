@@ -18,6 +18,7 @@ use crate::rules::Game;
 #[cfg(feature = "training")]
 use crate::training::{datagen, fit, train};
 use crate::uci;
+#[cfg(feature = "serve")]
 use crate::web::server;
 
 #[derive(Parser)]
@@ -34,6 +35,7 @@ enum Command {
     /// Annotate games with scores, marks and better lines
     Review(review::Args),
     /// Play and explore the search in a browser
+    #[cfg(feature = "serve")]
     Serve(server::Args),
     /// Count move paths, or check a suite of known counts
     Perft {
@@ -105,6 +107,7 @@ fn dispatch(command: Command) -> Result<()> {
     match command {
         Command::Explain(arguments) => explain::run(arguments),
         Command::Review(arguments) => review::run(arguments),
+        #[cfg(feature = "serve")]
         Command::Serve(arguments) => server::run(arguments),
         Command::Perft { depth, suite: Some(suite), .. } => {
             perft::check_suite(&suite, depth.unwrap_or(perft::MAX_DEPTH), &mut print)

@@ -6,6 +6,7 @@ use super::Engine;
 use super::odds::Scale;
 use crate::board::Board;
 use crate::eval::{Evaluator, Kernel, fade};
+use crate::rules::Game;
 use crate::search::Score;
 
 /// Scores are centipawns for White.
@@ -18,7 +19,8 @@ pub struct Description {
 }
 
 impl Engine {
-    pub fn describe(&self, board: &Board) -> Description {
+    pub(crate) fn describe(&self, game: &Game) -> Description {
+        let board = &Board::new(game.position());
         let (kernel, scale) = (Kernel::fastest(), Scale::of(board));
         let for_white = |score: i32| scale.centipawns(Score(board.turn().fold_wb(score, -score)));
         let mut evaluator = Evaluator::new(self.network.clone(), kernel, 0);

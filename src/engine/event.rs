@@ -2,51 +2,66 @@
 
 use std::time::Duration;
 
-use super::Value;
-use crate::board::Move;
-use crate::search::Bound;
+use shakmaty::Move;
 
+use super::Value;
+use crate::search::Bound;
+use crate::tablebase::LeftOut;
+
+/// News from a running search.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Event {
     /// A finished depth, a late change of best move in an unfinished one, or the pick under a rating.
     Depth(Report),
     /// Tables stop after this depth, and deepening goes on without them.
+    #[non_exhaustive]
     TablesEnded {
+        /// The depth of the last table.
         depth: u32,
     },
-    Warning(String),
+    /// A tablebase file proved to be damaged, and is used no more.
+    TablebaseLeftOut(LeftOut),
 }
 
+/// What a search knows at one depth: a root table, or only its best lines.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
+    /// In plies.
     pub depth: u32,
+    /// The positions visited so far.
     pub nodes: u64,
-    pub tablebase_hits: u64,
+    pub(crate) tablebase_hits: u64,
+    /// The time since the search began.
     pub elapsed: Duration,
     /// How full the hash table is, in thousandths.
-    pub hash_full: u16,
-    /// Best first and never empty: every root move in a table, and otherwise the `MultiPV` lines.
+    pub(crate) hash_full: u16,
+    /// Best first and never empty: every root move in a table, and otherwise the `multi_pv` best.
     /// With no legal move there is one line without moves, at depth 0.
     pub lines: Vec<Line>,
-    /// How likely the leading move is to hold. Present exactly when `lines` is a table.
+    /// How likely the leading move is to hold, from 0 to 1. Present exactly when `lines` is a table.
     pub confidence: Option<f64>,
 }
 
+/// One root move, and what the search makes of it.
 #[derive(Clone, Debug)]
 pub struct Line {
+    /// The move, and the best play after it: its principal variation (PV).
     pub moves: Vec<Move>,
+    /// Its score.
     pub value: Value,
     /// Always exact in a table.
     pub bound: Bound,
+    /// The chances that go with the score.
     pub odds: Odds,
-    pub selective_depth: u32,
+    pub(crate) selective_depth: u32,
     /// Under `Options::trace`, the replies that were searched, best for the opponent first.
     /// A legal reply that is missing was never searched.
-    pub replies: Vec<Reply>,
+    pub(crate) replies: Vec<Reply>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Reply {
+pub(crate) struct Reply {
     /// The reply, followed by its line if its value is exact.
     pub moves: Vec<Move>,
     /// The best reply's value is its root move's, unless quiescence preferred to stand pat.
@@ -55,20 +70,24 @@ pub struct Reply {
     pub bound: Bound,
 }
 
-/// The chances of each result, in thousandths.
+/// The chances of each result (WDL), in thousandths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Odds {
+    /// That the side to move wins.
     pub win: u16,
+    /// That the game is drawn.
     pub draw: u16,
+    /// That the side to move loses.
     pub loss: u16,
 }
 
 impl Odds {
-    pub const DRAW: Self = Self { win: 0, draw: 1000, loss: 0 };
+    pub(crate) const DRAW: Self = Self { win: 0, draw: 1000, loss: 0 };
 }
 
 /// How a search ended.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Outcome {
     /// The last report, whose first line holds the move to play and the expected reply.
     pub report: Report,
@@ -77,10 +96,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn best_line(&self) -> &Line {
+    pub(crate) fn best_line(&self) -> &Line {
         &self.report.lines[0]
     }
 
+    /// `None` if there is no legal move.
     pub fn best_move(&self) -> Option<Move> {
         self.best_line().moves.first().copied()
     }

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::{Control, Engine, Limits, RootScores};
-use crate::board::Board;
 use crate::eval::network::{Network, NetworkError, seal};
 use crate::rules::{Game, legal_moves};
 use crate::search::Memory;
@@ -29,8 +28,8 @@ pub fn with_engine(work: impl FnOnce(&mut Engine)) {
 pub fn search(engine: &mut Engine, game: &Game) {
     let limits = Limits { nodes: Some(NODES), ..Limits::default() };
     let legal = legal_moves(game.position());
-    match engine.search(game, &limits, &Control::new(), &mut |_| {}).best_move() {
-        Some(best) => assert!(legal.contains(&best.to_referee(game.position()).unwrap())),
+    match engine.search(game, &limits, &Control::new(), |_| {}).best_move() {
+        Some(best) => assert!(legal.contains(&best)),
         None => assert!(legal.is_empty()),
     }
 }
@@ -53,7 +52,7 @@ pub fn network(bytes: &[u8]) {
     with_engine(|engine| {
         (engine.memories, engine.network) = (vec![Memory::new(network.clone())], network);
         engine.clear();
-        engine.describe(&Board::new(game.position()));
+        engine.describe(&game);
         search(engine, &game);
     });
 }

@@ -125,11 +125,10 @@ mod tests {
         for _ in 0..20 {
             let mut reports = Vec::new();
             engine.clear();
-            let outcome =
-                engine.search(&Game::default(), &Limits::default(), &Control::new(), &mut |event| {
-                    let Event::Depth(report) = event else { panic!("{event:?}") };
-                    reports.push(report);
-                });
+            let outcome = engine.search(&Game::default(), &Limits::default(), &Control::new(), |event| {
+                let Event::Depth(report) = event else { panic!("{event:?}") };
+                reports.push(report);
+            });
             let [.., table, last] = &reports[..] else { panic!("{reports:?}") };
             let [picked] = &last.lines[..] else { panic!("{last:?}") };
             assert!(table.lines.len() == 20 && table.confidence.is_some() && table.depth == last.depth);
@@ -152,7 +151,7 @@ mod tests {
             let (mut engine, mut reports) = (Engine::new(), Vec::new());
             engine.options.rating = Some(2500);
             engine.options.budget = std::time::Duration::from_secs(60);
-            engine.search(&Game::default(), &limits, &Control::new(), &mut |event| {
+            engine.search(&Game::default(), &limits, &Control::new(), |event| {
                 let Event::Depth(report) = event else { panic!("{event:?}") };
                 reports.push(report);
             });

@@ -1,11 +1,13 @@
-//! Threads and limits: takes typed commands and emits typed events.
+//! The one door to the search, and the public library: a game and limits in, typed tables out.
 
 pub mod confidence;
 mod describe;
 mod endgame;
+mod error;
 mod event;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod game;
 mod handicap;
 pub mod odds;
 mod plan;
@@ -21,14 +23,12 @@ pub mod threads;
 mod value;
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
 use endgame::Verdicts;
+pub use error::Error;
 pub use event::*;
 pub use handicap::{DEFAULT_RATING, RATINGS};
 use plan::Plan;
@@ -36,17 +36,23 @@ pub use request::*;
 use run::Run;
 pub use value::{Value, pawns};
 
-use crate::board::Board;
+use crate::board::{Board, Move};
 use crate::eval::embedded_network;
 use crate::eval::network::{MAX_FILE_BYTES, Network};
 use crate::rules::Game;
 pub use crate::search::{Bound, Control};
 use crate::search::{Memory, Shared, TableMemory};
+pub use crate::tablebase::LeftOut;
 use crate::tablebase::Tablebases;
 
 pub const DEFAULT_HASH_MEGABYTES: usize = 16;
+pub const MAX_THREADS: usize = 1024;
 
+/// A chess engine: its settings, and what it has learned from earlier searches.
+///
+/// Engines share nothing that changes, so each core can have one of its own.
 pub struct Engine {
+    /// The settings that need no memory or file.
     pub options: Options,
     table: TableMemory,
     network: Arc<Network>,
@@ -57,7 +63,14 @@ pub struct Engine {
     dice: fastrand::Rng,
 }
 
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Engine {
+    /// An engine with one thread, a hash table of 16 MB and the embedded network.
     pub fn new() -> Self {
         let network = embedded_network();
         Self {
@@ -70,20 +83,26 @@ impl Engine {
         }
     }
 
-    pub fn set_hash(&mut self, megabytes: usize) -> Result<()> {
-        self.table =
-            TableMemory::new(megabytes).with_context(|| format!("cannot allocate {megabytes} MB"))?;
+    /// Replaces the hash table with an empty one of this size.
+    pub fn set_hash(&mut self, megabytes: usize) -> Result<(), Error> {
+        if megabytes == 0 {
+            return Err(Error::OutOfRange);
+        }
+        self.table = TableMemory::new(megabytes).map_err(|cause| Error::HashMemory { megabytes, cause })?;
         // Touching the pages now keeps their faults off the clock.
         self.table.clear();
         Ok(())
     }
 
-    pub fn set_threads(&mut self, threads: usize) -> Result<()> {
-        ensure!(threads > 0, "a search needs a thread");
+    /// Sets how many threads share each search, the caller's included. Only on one does a search repeat exactly.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
+        if !(1..=MAX_THREADS).contains(&threads) {
+            return Err(Error::OutOfRange);
+        }
         let added = (self.memories.len()..threads)
             .map(|_| threads::ensure_room().map(|()| Memory::new(self.network.clone())))
             .collect::<Result<Vec<_>, _>>()
-            .with_context(|| format!("cannot allocate {threads} threads"))?;
+            .map_err(|cause| Error::ThreadMemory { threads, cause })?;
         self.memories.extend(added);
         self.memories.truncate(threads);
         Ok(())
@@ -96,7 +115,7 @@ impl Engine {
     }
 
     /// Switches to the network in a file, or with `None` to the embedded one.
-    pub fn load_network(&mut self, path: Option<&Path>) -> Result<()> {
+    pub fn load_network(&mut self, path: Option<&Path>) -> Result<(), Error> {
         self.network = match path {
             Some(path) => Arc::new(read_network(path)?),
             None => embedded_network(),
@@ -106,23 +125,61 @@ impl Engine {
         Ok(())
     }
 
-    /// Switches to the Syzygy tables in a list of folders. Returns what it found, and what it left out.
-    pub fn load_tablebases(&mut self, folders: &str) -> (String, Vec<String>) {
-        let warnings;
-        (self.tablebases, warnings) = Tablebases::open(folders);
+    /// Switches to the Syzygy tablebases in `folders`, which are separated as in `PATH`. Returns what it left out.
+    pub fn load_tablebases(&mut self, folders: &str) -> Vec<LeftOut> {
+        let left_out;
+        (self.tablebases, left_out) = Tablebases::open(folders);
         self.table.clear();
-        (self.tablebases.summary(), warnings)
+        left_out
     }
 
-    /// Searches the game's position, and returns when a limit or `control` ends the search.
+    pub(crate) fn tablebase_summary(&self) -> String {
+        self.tablebases.summary()
+    }
+
+    /// The root table of the game's position: every legal move with its score, best first.
+    ///
+    /// It clears the engine first, so on one thread and without a limit of time the table depends on nothing
+    /// but the game, the limits and the settings. Since nothing can stop it, it ignores [`Limits::infinite`].
+    pub fn score(&mut self, game: &Game, limits: &Limits) -> Result<Report, Error> {
+        self.clear();
+        let usual = std::mem::replace(&mut self.options.root_scores, RootScores::All);
+        let outcome =
+            self.search(game, &Limits { infinite: false, ..limits.clone() }, &Control::new(), |_| {});
+        self.options.root_scores = usual;
+        outcome.best_move().map(|_| outcome.report).ok_or(Error::NoLegalMove)
+    }
+
+    /// Searches the game's position until a limit or `control` ends the search, and gives `watch` each event.
+    ///
+    /// The first depth is always finished. [`Options::root_scores`] says which depths have a table.
+    ///
+    /// ```
+    /// use candor::{Control, Engine, Event, Game, Limits, RootScores};
+    ///
+    /// let (mut engine, control) = (Engine::new(), Control::new());
+    /// engine.options.root_scores = RootScores::All;
+    /// let outcome = std::thread::scope(|scope| {
+    ///     scope.spawn(|| {
+    ///         std::thread::sleep(std::time::Duration::from_millis(50));
+    ///         control.stop();
+    ///     });
+    ///     engine.search(&Game::default(), &Limits::default().infinite(), &control, |event| {
+    ///         if let Event::Depth(table) = event {
+    ///             println!("depth {}: {}", table.depth, table.lines[0].value);
+    ///         }
+    ///     })
+    /// });
+    /// assert_eq!(outcome.report.lines.len(), 20);
+    /// ```
     pub fn search(
         &mut self,
         game: &Game,
         limits: &Limits,
         control: &Control,
-        emit: &mut dyn FnMut(Event),
+        mut watch: impl FnMut(Event),
     ) -> Outcome {
-        let started = Instant::now();
+        let blank = Shared::new(Board::new(game.position()), self.table.next_search(), control);
         let plan = Plan::new(limits, &self.options);
         // Perfect endings would not suit a weakened opponent, and the tables know no distance to mate.
         let is_weakened = self.options.level != Level::Max || self.options.rating.is_some();
@@ -130,28 +187,25 @@ impl Engine {
         let tablebases = self.tablebases.prober(if consults_tables { self.options.probe_limit } else { 0 });
         let verdicts = tablebases.judge(game).map(Verdicts);
         let shared = Shared {
-            root: Board::new(game.position()),
             earlier_keys: game
                 .earlier_positions()
                 .iter()
                 .map(|position| Board::new(position).key())
                 .collect(),
-            table: self.table.next_search(),
             tablebases,
             probes_in_search: !verdicts.as_ref().is_some_and(Verdicts::are_complete),
             knows_mates: !is_weakened,
-            control,
-            started,
             pondering: limits.ponder,
             exhaustive: self.options.level != Level::Max,
             seeks_mate: limits.mate.is_some(),
             trace: self.options.trace,
-            nodes: AtomicU64::new(0),
+            ..blank
         };
-        let report = Run::new(&shared, &plan, &limits.moves, verdicts, emit)
+        let allowed: Vec<_> = limits.moves.iter().copied().map(Move::from_referee).collect();
+        let report = Run::new(&shared, &plan, &allowed, verdicts, &mut watch)
             .deepen(&mut self.memories, &mut self.dice);
         let nodes = shared.nodes.into_inner();
-        self.tablebases.drop_faulty().into_iter().for_each(|warning| emit(Event::Warning(warning)));
+        self.tablebases.drop_faulty().into_iter().map(Event::TablebaseLeftOut).for_each(watch);
         if limits.infinite || limits.ponder {
             control.wait(!limits.infinite);
         }
@@ -159,15 +213,18 @@ impl Engine {
     }
 }
 
-/// The error names the file and the cause.
-pub fn read_network(path: &Path) -> Result<Network> {
-    let read = || -> Result<Network> {
-        ensure!(path.metadata()?.is_file(), "not a file");
-        let file = File::open(path)?;
-        ensure!(file.metadata()?.len() <= MAX_FILE_BYTES as u64, "larger than any network");
+pub fn read_network(path: &Path) -> Result<Network, Error> {
+    let read = || {
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a file"));
+        }
+        if metadata.len() > MAX_FILE_BYTES as u64 {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, "larger than any network"));
+        }
         let mut bytes = Vec::new();
-        file.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
-        Ok(Network::from_bytes(&bytes)?)
+        File::open(path)?.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
+        Network::from_bytes(&bytes).map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause))
     };
-    read().map_err(|cause| anyhow::anyhow!("cannot load the network {}: {cause}", path.display()))
+    read().map_err(|cause| Error::Network { path: path.into(), cause })
 }

@@ -63,6 +63,16 @@ impl Scale {
         Score((f64::from(centipawns) * self.even_odds / 100.0).round() as i32)
     }
 
+    /// Undoes `value`, but for its rounding.
+    #[cfg(feature = "training")]
+    pub fn score_of(&self, value: Value) -> Score {
+        match value {
+            Value::Centipawns(centipawns) => self.score(centipawns),
+            Value::Mate(moves @ 1..) => Score::mate_at(2 * moves as usize - 1),
+            Value::Mate(moves) => Score::mated_at(2 * moves.unsigned_abs() as usize),
+        }
+    }
+
     pub fn value(&self, score: Score) -> Value {
         score.moves_to_mate().map_or_else(|| Value::Centipawns(self.centipawns(score)), Value::Mate)
     }

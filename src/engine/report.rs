@@ -66,12 +66,12 @@ fn line(root_move: &RootMove, shared: &Shared, scale: &Scale) -> Line {
     let mut seen: Vec<_> = root_move.replies.iter().collect();
     seen.sort_by_key(|reply| (Reverse(reply.score), reply.bound != Bound::Exact));
     let replies = seen.into_iter().map(|reply| Reply {
-        moves: reply.line.clone(),
+        moves: shared.root.after(root_move.mv()).referee_line(&reply.line),
         value: value(-reply.score, scale),
         bound: if reply.bound == Bound::Exact { Bound::Exact } else { Bound::Lower },
     });
     Line {
-        moves: root_move.line.clone(),
+        moves: shared.root.referee_line(&root_move.line),
         value: value(root_move.score, scale),
         bound: root_move.bound,
         odds: if ends_in_draw(root_move, shared) { Odds::DRAW } else { scale.odds(root_move.score) },

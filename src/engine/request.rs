@@ -2,42 +2,74 @@
 
 use std::time::Duration;
 
-use crate::board::Move;
+use shakmaty::Move;
+
 use crate::tablebase;
 
 /// The longest budget.
 pub const DAY_MILLISECONDS: u64 = 24 * 60 * 60 * 1000;
 
-/// The limits of one search. Of several the tightest holds; with none it deepens for `Options::budget`.
+/// The limits of one search. Of several the tightest holds; with none it deepens for about a second.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
     /// The clock of the side to move.
-    pub clock: Option<Clock>,
-    pub move_time: Option<Duration>,
-    pub depth: Option<u32>,
-    pub nodes: Option<u64>,
+    pub(crate) clock: Option<Clock>,
+    pub(crate) move_time: Option<Duration>,
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
     /// Stop on finding a mate in at most this many moves.
-    pub mate: Option<u32>,
+    pub(crate) mate: Option<u32>,
     /// Answer only when stopped.
-    pub infinite: bool,
+    pub(crate) infinite: bool,
     /// Answer only when stopped or after a ponder hit, from which the clocks run.
-    pub ponder: bool,
+    pub(crate) ponder: bool,
     /// The legal moves to choose among; all of them if empty.
-    pub moves: Vec<Move>,
+    pub(crate) moves: Vec<Move>,
+}
+
+impl Limits {
+    /// Searches to so many plies, which is read as at least 1 and at most 127.
+    #[must_use]
+    pub fn depth(self, plies: u32) -> Self {
+        Self { depth: Some(plies), ..self }
+    }
+
+    /// Stops after visiting so many positions.
+    #[must_use]
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Stops after this time.
+    #[must_use]
+    pub fn time(self, time: Duration) -> Self {
+        // The search multiplies its time, for which `Duration::MAX` leaves no room.
+        Self { move_time: Some(time.min(Duration::from_secs(u32::MAX.into()))), ..self }
+    }
+
+    /// Answers only when stopped by its [`Control`](crate::Control).
+    #[must_use]
+    pub fn infinite(self) -> Self {
+        Self { infinite: true, ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
-    pub remaining: Duration,
-    pub increment: Duration,
-    pub moves_to_go: Option<u32>,
+    pub(crate) remaining: Duration,
+    pub(crate) increment: Duration,
+    pub(crate) moves_to_go: Option<u32>,
 }
 
 /// Which depths score every root move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RootScores {
+    /// The default: all under a limit of depth or time, and only the first few under one of nodes or without end.
     Auto,
+    /// Every depth.
     All,
+    /// None, which finds the best move soonest.
     Off,
 }
 
@@ -53,21 +85,21 @@ pub enum Level {
 /// The settings that last from one search to the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
+    /// How many of the best moves get a score at a depth without a table. The default is 1.
     pub multi_pv: usize,
-    pub move_overhead: Duration,
-    pub budget: Duration,
-    pub strict_budget: bool,
+    pub(crate) move_overhead: Duration,
+    pub(crate) budget: Duration,
+    pub(crate) strict_budget: bool,
+    /// Which depths have a table.
     pub root_scores: RootScores,
-    pub level: Level,
+    pub(crate) level: Level,
     /// Play as a player of this rating, which is one of `RATINGS`. Every move is then scored,
     /// and the last report holds only the move picked.
-    pub rating: Option<u32>,
-    /// Print the odds of each result beside each score.
-    pub show_odds: bool,
+    pub(crate) rating: Option<u32>,
     /// The most pieces, kings included, for which tablebases are asked.
-    pub probe_limit: usize,
+    pub(crate) probe_limit: usize,
     /// Keep each tabled move's replies in `Line::replies`.
-    pub trace: bool,
+    pub(crate) trace: bool,
 }
 
 impl Default for Options {
@@ -80,7 +112,6 @@ impl Default for Options {
             root_scores: RootScores::Auto,
             level: Level::Max,
             rating: None,
-            show_odds: false,
             probe_limit: tablebase::MAX_PIECES,
             trace: false,
         }

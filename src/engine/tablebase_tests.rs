@@ -28,8 +28,8 @@ fn folder() -> Option<PathBuf> {
 
 fn load(folders: &[&Path]) -> (Engine, Vec<String>) {
     let mut engine = Engine::new();
-    let (_, warnings) = engine.load_tablebases(std::env::join_paths(folders).unwrap().to_str().unwrap());
-    (engine, warnings)
+    let left_out = engine.load_tablebases(std::env::join_paths(folders).unwrap().to_str().unwrap());
+    (engine, left_out.iter().map(ToString::to_string).collect())
 }
 
 fn engine() -> Option<Engine> {
@@ -48,16 +48,22 @@ fn copy_of(names: &[&str]) -> Option<tempfile::TempDir> {
 
 fn search(engine: &mut Engine, game: &Game, depth: u32) -> (Report, Vec<String>) {
     let (limits, mut warnings) = (Limits { depth: Some(depth), ..Limits::default() }, Vec::new());
-    let outcome = engine.search(game, &limits, &Control::new(), &mut |event| {
-        if let Event::Warning(warning) = event {
-            warnings.push(warning);
+    let outcome = engine.search(game, &limits, &Control::new(), |event| {
+        if let Event::TablebaseLeftOut(left_out) = event {
+            warnings.push(left_out.to_string());
         }
     });
     (outcome.report, warnings)
 }
 
 fn centipawns(report: &Report, uci: &str) -> i32 {
-    match report.lines.iter().find(|line| format!("{:?}", line.moves[0]) == uci).unwrap().value {
+    match report
+        .lines
+        .iter()
+        .find(|line| line.moves[0].to_uci(shakmaty::CastlingMode::Chess960).to_string() == uci)
+        .unwrap()
+        .value
+    {
         Value::Centipawns(score) => score,
         mate => panic!("{uci} is {mate:?}"),
     }
@@ -82,7 +88,7 @@ fn the_fifty_move_clock_counts_to_the_ply() {
     let Some(mut engine) = engine() else { return };
     let mut best = |clock: i32| {
         let (report, _) = search(&mut engine, &game(&format!("{ROOK} {clock} 90"), ""), 1);
-        centipawns(&report, &format!("{:?}", report.lines[0].moves[0]))
+        centipawns(&report, &report.lines[0].moves[0].to_uci(shakmaty::CastlingMode::Chess960).to_string())
     };
     let plies = 20_000 - best(0);
     assert!((20..=31).contains(&plies));
@@ -126,8 +132,8 @@ fn hard_endings_are_won_against_the_tables_own_defence() {
     for fen in ["8/8/8/4k3/8/8/8/KBN5 w - -", "8/8/8/3rk3/8/8/8/KQ6 w - -"] {
         let mut game = game(fen, "");
         while game.ending().is_none() {
-            let outcome = engine.search(&game, &limits, &Control::new(), &mut |_| {});
-            game.play(outcome.best_move().unwrap().to_referee(game.position()).unwrap());
+            let outcome = engine.search(&game, &limits, &Control::new(), |_| {});
+            game.play(outcome.best_move().unwrap());
         }
         assert!(matches!(game.ending(), Some(Ending::Checkmate { .. })) && game.position().turn().is_black());
     }

@@ -12,7 +12,7 @@ fn depth(plies: u32) -> Limits {
 
 fn reports(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Report> {
     let mut reports = Vec::new();
-    engine.search(game, limits, &Control::new(), &mut |event| {
+    engine.search(game, limits, &Control::new(), |event| {
         if let Event::Depth(report) = event {
             reports.push(report);
         }
@@ -25,7 +25,12 @@ fn last_report(game: &Game, limits: &Limits) -> Report {
 }
 
 fn value_of(report: &Report, uci: &str) -> Value {
-    report.lines.iter().find(|line| format!("{:?}", line.moves[0]) == uci).unwrap().value
+    report
+        .lines
+        .iter()
+        .find(|line| line.moves[0].to_uci(shakmaty::CastlingMode::Chess960).to_string() == uci)
+        .unwrap()
+        .value
 }
 
 #[test]
@@ -48,8 +53,8 @@ fn a_bare_king_is_mated_by_short_searches_that_score_every_move() {
         let (mut engine, mut game) = (Engine::new(), game(fen, ""));
         engine.options.root_scores = RootScores::All;
         while game.ending().is_none() {
-            let outcome = engine.search(&game, &limits, &Control::new(), &mut |_| {});
-            game.play(outcome.best_move().unwrap().to_referee(game.position()).unwrap());
+            let outcome = engine.search(&game, &limits, &Control::new(), |_| {});
+            game.play(outcome.best_move().unwrap());
         }
         assert!(matches!(game.ending(), Some(crate::rules::Ending::Checkmate { .. })), "{fen}");
     }
@@ -149,7 +154,7 @@ fn a_search_by_nodes_repeats_exactly_after_clearing() {
     let (mut engine, limits) = (Engine::new(), Limits { nodes: Some(30_000), ..Limits::default() });
     let [first, second] = [(); 2].map(|()| {
         engine.clear();
-        let outcome = engine.search(&game(KIWIPETE, ""), &limits, &Control::new(), &mut |_| {});
+        let outcome = engine.search(&game(KIWIPETE, ""), &limits, &Control::new(), |_| {});
         (outcome.nodes, outcome.best_line().moves.clone(), outcome.best_line().value)
     });
     assert_eq!(first, second);
@@ -188,7 +193,7 @@ fn a_search_stopped_before_it_starts_still_scores_a_move() {
     let control = Control::new();
     control.stop();
     let limits = Limits { infinite: true, ..Limits::default() };
-    let outcome = Engine::new().search(&Game::default(), &limits, &control, &mut |_| {});
+    let outcome = Engine::new().search(&Game::default(), &limits, &control, |_| {});
     assert_eq!((outcome.report.depth, outcome.report.lines.len()), (1, 20));
 }
 
@@ -214,7 +219,11 @@ fn a_move_that_draws_the_game_leaves_no_odds_of_a_win() {
         (START, "g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1", "f6g8"),
     ] {
         let report = last_report(&game(fen, moves), &depth(2));
-        let line = report.lines.iter().find(|line| format!("{:?}", line.moves[0]) == uci).unwrap();
+        let line = report
+            .lines
+            .iter()
+            .find(|line| line.moves[0].to_uci(shakmaty::CastlingMode::Chess960).to_string() == uci)
+            .unwrap();
         assert_eq!((line.value, line.odds), (Value::Centipawns(0), Odds::DRAW), "{uci}");
     }
 }

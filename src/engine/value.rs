@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+/// A score, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Value {
+    /// Hundredths of a pawn. A tablebase win is 20,000 less its distance in plies, and no other score passes 18,000.
     #[serde(rename = "cp")]
     Centipawns(i32),
     /// Moves until mate: negative when being mated, and 0 when mated already.

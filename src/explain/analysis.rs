@@ -2,11 +2,10 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::Serialize;
-use shakmaty::Position;
 use shakmaty::san::SanPlus;
+use shakmaty::{Move, Position};
 
 use super::wording::ending_text;
-use crate::board::Move;
 use crate::engine::{self, Bound, Control, Engine, Event, Limits, Outcome, Report, RootScores, Value};
 use crate::rules::{Game, legal_moves};
 
@@ -83,7 +82,7 @@ impl Analysis {
         engine.options.root_scores = RootScores::All;
         engine.clear();
         let mut tables = Vec::new();
-        let outcome = engine.search(game, limits, control, &mut |event| {
+        let outcome = engine.search(game, limits, control, |event| {
             if let Event::Depth(table @ Report { confidence: Some(_), depth: 1.., .. }) = event {
                 tables.push(table);
             }
@@ -129,15 +128,14 @@ impl Depth {
 
 impl Candidate {
     fn new(game: &Game, line: &engine::Line, best: Value, traced: bool) -> Option<Self> {
-        let played = line.moves.first()?.to_referee(game.position())?;
+        let played = *line.moves.first()?;
         let mut after = game.clone();
         after.play(played);
         let legal = legal_moves(after.position());
         let mut replies = Vec::new();
         if traced {
             replies.extend(line.replies.iter().filter_map(|reply| Reply::searched(&after, reply)));
-            let searched =
-                |reply| line.replies.iter().any(|known| known.moves[0] == Move::from_referee(reply));
+            let searched = |reply| line.replies.iter().any(|known| known.moves[0] == reply);
             replies.extend(legal.iter().filter(|&&reply| !searched(reply)).map(|&reply| Reply {
                 step: Step::new(&after, reply),
                 bound: Certainty::Unsearched,
@@ -169,7 +167,7 @@ impl Reply {
     fn searched(game: &Game, reply: &engine::Reply) -> Option<Self> {
         let line = if reply.bound == Bound::Exact { &reply.moves[..] } else { &[] };
         Some(Self {
-            step: Step::new(game, reply.moves.first()?.to_referee(game.position())?),
+            step: Step::new(game, *reply.moves.first()?),
             bound: reply.bound.into(),
             score: Some(reply.value),
             line: game.san_line(line),
@@ -179,7 +177,7 @@ impl Reply {
 }
 
 impl Step {
-    pub fn new(game: &Game, played: shakmaty::Move) -> Self {
+    pub fn new(game: &Game, played: Move) -> Self {
         Self {
             san: SanPlus::from_move(game.position().clone(), played).to_string(),
             uci: played.to_uci(game.castling_mode()).to_string(),
@@ -187,7 +185,7 @@ impl Step {
     }
 }
 
-fn uci_line(game: &Game, line: &[Move]) -> Vec<String> {
+pub fn uci_line(game: &Game, line: &[Move]) -> Vec<String> {
     line.iter().map(|step| step.to_uci(game.castling_mode()).to_string()).collect()
 }
 

@@ -1,5 +1,5 @@
 //! Says what a search found, in words and in JSON.
 
 pub mod analysis;
-pub mod table;
+pub mod terminal;
 pub mod wording;

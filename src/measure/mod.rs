@@ -20,7 +20,7 @@ fn plain_engine() -> Engine {
 }
 
 fn search_quietly(engine: &mut Engine, game: &Game, limits: &Limits) -> Outcome {
-    engine.search(game, limits, &Control::new(), &mut |_| {})
+    engine.search(game, limits, &Control::new(), |_| {})
 }
 
 fn parse_depth(command: &str, text: &str, range: RangeInclusive<u32>) -> Result<u32, String> {

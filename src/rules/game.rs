@@ -9,6 +9,7 @@ use crate::board::FIFTY_MOVES;
 /// Well past the fifty-move rule, so older positions no longer matter.
 const REMEMBERED_PLIES: usize = 256;
 
+/// A position, and the play that led to it. The default is the start position.
 #[derive(Clone, Debug, Default)]
 pub struct Game {
     position: Chess,
@@ -28,34 +29,35 @@ pub enum Ending {
 }
 
 impl Game {
-    pub fn from_fen(text: &str, chess960: bool) -> Result<(Self, Vec<FenWarning>), FenError> {
+    pub(crate) fn from_fen(text: &str, chess960: bool) -> Result<(Self, Vec<FenWarning>), FenError> {
         fen::parse(text, chess960).map(|(position, warnings)| (Self::from_position(position), warnings))
     }
 
-    pub fn from_position(position: Chess) -> Self {
+    pub(crate) fn from_position(position: Chess) -> Self {
         Self { position, earlier: Vec::new() }
     }
 
+    /// The position after the last move.
     pub fn position(&self) -> &Chess {
         &self.position
     }
 
     /// The positions before this one since the last capture or pawn move, oldest first.
-    pub fn earlier_positions(&self) -> &[Chess] {
+    pub(crate) fn earlier_positions(&self) -> &[Chess] {
         &self.earlier
     }
 
     /// How castling is written in this game's UCI moves.
-    pub fn castling_mode(&self) -> CastlingMode {
+    pub(crate) fn castling_mode(&self) -> CastlingMode {
         self.position.castles().mode()
     }
 
-    pub fn fen(&self) -> String {
+    pub(crate) fn fen(&self) -> String {
         Fen::from_position(&self.position, EnPassantMode::Legal).to_string()
     }
 
     /// Plays a move, which must be legal.
-    pub fn play(&mut self, played: Move) {
+    pub(crate) fn play(&mut self, played: Move) {
         debug_assert!(self.position.is_legal(played));
         if played.is_zeroing() {
             self.earlier.clear();
@@ -68,7 +70,7 @@ impl Game {
         self.position.play_unchecked(played);
     }
 
-    pub fn ending(&self) -> Option<Ending> {
+    pub(crate) fn ending(&self) -> Option<Ending> {
         let position = &self.position;
         if legal_moves(position).is_empty() {
             let mate = Ending::Checkmate { winner: !position.turn() };

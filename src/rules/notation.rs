@@ -6,7 +6,6 @@ use shakmaty::{Chess, Move, Role};
 
 use super::Game;
 use super::lines::excerpt;
-use crate::board;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MoveError {
@@ -22,14 +21,14 @@ pub enum MoveError {
 
 impl Game {
     /// A legal move in coordinates such as `e7e8q`, in either case.
-    pub fn parse_uci_move(&self, text: &str) -> Result<Move, MoveError> {
+    pub(crate) fn parse_uci_move(&self, text: &str) -> Result<Move, MoveError> {
         let uci: UciMove =
             text.to_ascii_lowercase().parse().map_err(|_| MoveError::Unreadable(text.into()))?;
         uci.to_move(self.position()).map_err(|_| MoveError::Illegal(text.into()))
     }
 
     /// A legal move in coordinates or SAN as people type it: `e2-e4`, `0-0`, `Nf3+!`, `NF3`, `♘f3`.
-    pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+    pub(crate) fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         let word = as_typed(text.trim()).trim_end_matches(['+', '#', '!', '?']).replace('-', "");
         self.read_move(&word, text).map_err(|error| match self.read_move(&format!("{word}q"), text) {
             Ok(_) => MoveError::Unpromoted(text.into()),
@@ -71,14 +70,12 @@ impl Game {
         }
     }
 
-    /// A line from this position in SAN, as far as it is legal.
-    pub fn san_line(&self, line: &[board::Move]) -> Vec<String> {
+    /// A legal line from this position in SAN.
+    pub(crate) fn san_line(&self, line: &[Move]) -> Vec<String> {
         let mut position = self.position().clone();
-        let mut write = |step: &board::Move| {
-            let played = step.to_referee(&position)?;
-            Some(SanPlus::from_move_and_play_unchecked(&mut position, played).to_string())
-        };
-        line.iter().map_while(&mut write).collect()
+        line.iter()
+            .map(|&step| SanPlus::from_move_and_play_unchecked(&mut position, step).to_string())
+            .collect()
     }
 }
 
@@ -167,7 +164,7 @@ mod tests {
         let line = ["f2f3", "e7e5", "g2g4", "d8h4"].map(|text| {
             let played = game.parse_uci_move(text).unwrap();
             game.play(played);
-            board::Move::from_referee(played)
+            played
         });
         assert_eq!(Game::default().san_line(&line), ["f3", "e5", "g4", "Qh4#"]);
     }

@@ -11,7 +11,8 @@ const INCREMENTS_KEPT: u32 = 10;
 /// A clock that is down to its reserve is planned as if it held only one of this many parts.
 const LOW_CLOCK_PARTS: u32 = 8;
 
-/// The signals to one search, which may arrive from any thread and before it starts.
+/// The signals to one search, which may arrive from any thread and before it starts. They are never taken
+/// back, so each search needs a new one.
 #[derive(Debug, Default)]
 pub struct Control {
     stopped: AtomicBool,
@@ -21,30 +22,32 @@ pub struct Control {
 }
 
 impl Control {
+    /// No signal yet.
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// Ends the search, which answers with what it has finished.
     pub fn stop(&self) {
         self.stopped.store(true, Relaxed);
         self.wake();
     }
 
-    pub fn ponder_hit(&self) {
+    pub(crate) fn ponder_hit(&self) {
         self.ponder_hit.get_or_init(Instant::now);
         self.wake();
     }
 
-    pub fn is_stopped(&self) -> bool {
+    pub(crate) fn is_stopped(&self) -> bool {
         self.stopped.load(Relaxed)
     }
 
-    pub fn ponder_hit_at(&self) -> Option<Instant> {
+    pub(crate) fn ponder_hit_at(&self) -> Option<Instant> {
         self.ponder_hit.get().copied()
     }
 
     /// Blocks until the search is stopped or, if `hit_releases`, the pondered move is played.
-    pub fn wait(&self, hit_releases: bool) {
+    pub(crate) fn wait(&self, hit_releases: bool) {
         let released = || self.is_stopped() || (hit_releases && self.ponder_hit_at().is_some());
         let guard = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
         drop(self.signalled.wait_while(guard, |()| !released()));

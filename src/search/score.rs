@@ -163,13 +163,14 @@ pub enum Bound {
     Lower = 1,
     /// The true score is at most this.
     Upper = 2,
+    /// The true score is this.
     Exact = 3,
 }
 
 impl Bound {
     /// The bound on a result of searching between `alpha` and `beta`.
     #[inline]
-    pub fn of(score: Score, alpha: Score, beta: Score) -> Self {
+    pub(crate) fn of(score: Score, alpha: Score, beta: Score) -> Self {
         match (score >= beta, score > alpha) {
             (true, _) => Self::Lower,
             (false, true) => Self::Exact,
@@ -179,7 +180,7 @@ impl Bound {
 
     /// Whether `score`, so bounded, shows on which side of `threshold` the true score lies.
     #[inline]
-    pub fn settles(self, score: Score, threshold: Score) -> bool {
+    pub(crate) fn settles(self, score: Score, threshold: Score) -> bool {
         self != if score >= threshold { Self::Upper } else { Self::Lower }
     }
 }

@@ -1,7 +1,6 @@
 //! The search against a plain minimax reference.
 
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::Instant;
+use std::sync::atomic::AtomicBool;
 
 use super::quiescence::{QUIESCENCE_PLIES, only_recaptures};
 use super::*;
@@ -13,19 +12,10 @@ fn with_worker<T>(root: Board, exhaustive: bool, work: impl FnOnce(&mut Worker) 
     let (mut table, control, superseded) =
         (TableMemory::new(1).unwrap(), Control::new(), AtomicBool::new(false));
     let shared = Shared {
-        root,
-        earlier_keys: Vec::new(),
-        table: table.next_search(),
-        tablebases: Default::default(),
-        probes_in_search: false,
         knows_mates: !exhaustive,
-        control: &control,
-        started: Instant::now(),
-        pondering: false,
         exhaustive,
-        seeks_mate: false,
         trace: true,
-        nodes: AtomicU64::new(0),
+        ..Shared::new(root, table.next_search(), &control)
     };
     let mut memory = Memory::new(embedded_network());
     work(&mut Worker::new(&shared, &mut memory, Cutoff::default(), &superseded))

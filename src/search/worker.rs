@@ -70,7 +70,26 @@ pub struct Shared<'a> {
     pub nodes: AtomicU64,
 }
 
-impl Shared<'_> {
+impl<'a> Shared<'a> {
+    /// An ordinary search that begins now, of a position without a past and without tablebases.
+    pub fn new(root: Board, table: Table<'a>, control: &'a Control) -> Self {
+        Self {
+            root,
+            earlier_keys: Vec::new(),
+            table,
+            tablebases: Prober::default(),
+            probes_in_search: false,
+            knows_mates: true,
+            control,
+            started: Instant::now(),
+            pondering: false,
+            exhaustive: false,
+            seeks_mate: false,
+            trace: false,
+            nodes: AtomicU64::new(0),
+        }
+    }
+
     /// How long our own clock has run; `None` while it is the opponent's turn.
     pub fn clock_time(&self) -> Option<Duration> {
         let since =

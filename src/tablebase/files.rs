@@ -2,7 +2,7 @@
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashSet};
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ pub const CORRUPT: &str = "it is cut off or corrupt";
 pub const MAX_CHECKED_BYTES: u64 = 2 << 20;
 
 /// The first sound copy of each table, by file name, and a warning for everything left out.
-pub fn find(folders: &str) -> (BTreeMap<String, PathBuf>, Vec<String>) {
+pub fn find(folders: &str) -> (BTreeMap<String, PathBuf>, Vec<LeftOut>) {
     let (mut files, mut warnings, mut seen) = (BTreeMap::new(), Vec::new(), HashSet::new());
     let bare = |folder: PathBuf| PathBuf::from(folder.to_string_lossy().trim().trim_matches('"'));
     let folders = std::env::split_paths(folders).map(bare);
@@ -42,8 +42,22 @@ pub fn find(folders: &str) -> (BTreeMap<String, PathBuf>, Vec<String>) {
     (files, warnings)
 }
 
-pub fn left_out(path: &Path, cause: impl Display) -> String {
-    format!("playing on without {}: {cause}", path.display())
+/// A tablebase folder or file that the engine does without. It displays as a warning that gives the cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LeftOut {
+    /// The folder or file.
+    pub path: PathBuf,
+    cause: String,
+}
+
+impl Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "playing on without {}: {}", self.path.display(), self.cause)
+    }
+}
+
+pub fn left_out(path: &Path, cause: impl Display) -> LeftOut {
+    LeftOut { path: path.into(), cause: cause.to_string() }
 }
 
 fn tables_in(folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -10,9 +10,10 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+pub use files::LeftOut;
 #[cfg(test)]
 pub use files::MAX_CHECKED_BYTES;
-use shakmaty::{CastlingMode, Chess, FromSetup, PositionError};
+use shakmaty::Chess;
 use shakmaty_syzygy::{Metric, ProbeError, SyzygyError, Tablebase, Wdl};
 pub use verdict::Verdict;
 
@@ -32,12 +33,12 @@ pub struct Tablebases {
 
 impl Tablebases {
     /// Opens the tables in a list of folders. Each warning names a folder or a file that is left out.
-    pub fn open(folders: &str) -> (Self, Vec<String>) {
+    pub fn open(folders: &str) -> (Self, Vec<LeftOut>) {
         let (files, mut warnings) = files::find(folders);
         (Self::of_files(files, &mut warnings), warnings)
     }
 
-    fn of_files(mut files: BTreeMap<String, PathBuf>, warnings: &mut Vec<String>) -> Self {
+    fn of_files(mut files: BTreeMap<String, PathBuf>, warnings: &mut Vec<LeftOut>) -> Self {
         let mut tables = Tablebase::new();
         files.retain(|_, path| {
             tables.add_file(&path).map_err(|cause| warnings.push(files::left_out(path, cause))).is_ok()
@@ -60,11 +61,11 @@ impl Tablebases {
     }
 
     /// Leaves out the tables that have failed a probe, with a warning for each.
-    pub fn drop_faulty(&mut self) -> Vec<String> {
+    pub fn drop_faulty(&mut self) -> Vec<LeftOut> {
         let faults = std::mem::take(self.faults.get_mut().unwrap_or_else(PoisonError::into_inner));
         let named =
             |(name, cause): (String, String)| Some(files::left_out(&self.files.remove(&name)?, cause));
-        let mut warnings: Vec<String> = faults.into_iter().filter_map(named).collect();
+        let mut warnings: Vec<LeftOut> = faults.into_iter().filter_map(named).collect();
         if !warnings.is_empty() {
             *self = Self::of_files(std::mem::take(&mut self.files), &mut warnings);
         }
@@ -110,9 +111,7 @@ impl Prober<'_> {
 
     /// The result for the side to move, if the last move was a capture or a pawn's.
     pub fn result_after_zeroing(&self, board: &Board) -> Option<Wdl> {
-        let position = Chess::from_setup(board.to_setup(), CastlingMode::Chess960)
-            .or_else(PositionError::ignore_impossible_check)
-            .ok()?;
+        let position = board.to_referee()?;
         self.ask(|tables| tables.probe_wdl_after_zeroing(&position))
     }
 

@@ -1,13 +1,8 @@
-//! The one door to vampirc-uci's parser, which is lossy and can panic.
+//! The only caller of vampirc-uci's parser, which is lossy and can panic.
 //!
-//! It is only ever given one canonical line: single spaces between known words, numbers in range.
+//! It is only ever given one canonical line: single spaces between known words.
 
 use vampirc_uci::UciMessage;
-
-/// The longest number that the parser reads.
-pub const MAX_NUMBER: i64 = 999_999_999_999;
-/// The largest `depth`, `mate` and `movestogo`.
-pub const MAX_COUNT: i64 = u8::MAX as i64;
 
 pub fn parse(canonical: &str) -> Option<UciMessage> {
     // The parser would read what follows a line end as a command, with none of the callers' checks.

@@ -1,12 +1,10 @@
 //! The commands beyond UCI.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use shakmaty::{Bitboard, File, Position, Rank, Square};
 
-use super::parse::COMMANDS;
-use super::session::{Command, Reply, State};
+use super::session::{Command, Output, State};
 use crate::board::Board;
 use crate::engine::Value;
 use crate::measure::{bench, genfens, perft};
@@ -15,14 +13,14 @@ pub fn perft(depth: &str) -> Result<Command, String> {
     let depth = perft::parse_depth(depth)?;
     Ok(Command::Displacing(Box::new(move |state, emit| {
         if let Some(game) = state.game(emit) {
-            perft::divide(&game, depth).map(Reply::Text).for_each(emit);
+            perft::divide(&game, depth).map(Output::Text).for_each(emit);
         }
     })))
 }
 
 pub fn bench(depth: &str) -> Result<Command, String> {
     let depth = if depth.is_empty() { bench::DEFAULT_DEPTH } else { bench::parse_depth(depth)? };
-    Ok(Command::queued(move |_, emit| bench::run(depth).map(Reply::Text).for_each(emit)))
+    Ok(Command::queued(move |_, emit| bench::run(depth).map(Output::Text).for_each(emit)))
 }
 
 pub fn genfens(arguments: &str) -> Result<Command, String> {
@@ -33,46 +31,36 @@ pub fn genfens(arguments: &str) -> Result<Command, String> {
         return Err(format!("the book of genfens must be a file, which \"{}\" is not", book.display()));
     }
     Ok(Command::queued(move |_, emit| match request.run() {
-        Ok(lines) => lines.map(Reply::Text).for_each(emit),
-        Err(error) => emit(Reply::Error(format!("{error:#}"))),
+        Ok(lines) => lines.map(Output::Text).for_each(emit),
+        Err(error) => emit(Output::Error(format!("{error:#}"))),
     }))
 }
 
-pub fn draw(state: &mut State, emit: &dyn Fn(Reply)) {
+pub fn draw(state: &mut State, emit: &dyn Fn(Output)) {
     let Some(game) = state.game(emit) else { return };
     let position = game.position();
     let board = grid(1, |square| position.board().piece_at(square).map(|piece| piece.char().into()));
     let checkers = squares(position.checkers());
     let key = Board::new(position).key();
-    emit(Reply::Text(format!("{board}\nFen: {}\nKey: {key:016X}\nCheckers:{checkers}", game.fen())));
+    emit(Output::Text(format!("{board}\nFen: {}\nKey: {key:016X}\nCheckers:{checkers}", game.fen())));
 }
 
-pub fn evaluate(state: &mut State, emit: &dyn Fn(Reply)) {
+pub fn evaluate(state: &mut State, emit: &dyn Fn(Output)) {
     let Some(game) = state.game(emit) else { return };
-    let description = state.engine.describe(&Board::new(game.position()));
+    let description = state.engine.describe(&game);
     let board = grid(8, |square| {
         let piece = game.position().board().piece_at(square)?.char();
         let worth = description.pieces.iter().find(|entry| entry.0 == square);
         Some(worth.map_or(piece.into(), |entry| format!("{piece} {:+}", Value::Centipawns(entry.2))))
     });
     let caveat = if game.position().is_check() { "; in check, where the search does not use it" } else { "" };
-    emit(Reply::Text(format!(
+    emit(Output::Text(format!(
         "{board}\nEach figure is what that piece adds to the score.\n\
          Network: {}, {} kernel\nEvaluation: {:+} (pawns, for White{caveat})",
         description.shape,
         description.kernel,
         Value::Centipawns(description.score)
     )));
-}
-
-pub fn help() -> String {
-    let mut text = format!("{}.\n", env!("CARGO_PKG_DESCRIPTION"));
-    for (usage, job, _) in COMMANDS {
-        // Indented, so that no client takes a line for a reply.
-        let _ = write!(text, "\n  {usage:<41}{job}");
-    }
-    text + "\n\nLIMITS: wtime btime winc binc movestogo movetime depth nodes mate (each with a number),\n\
-            infinite, ponder, searchmoves MOVES. For the other tools, run: candor --help"
 }
 
 /// The board from White's side, with cells `width` wide.

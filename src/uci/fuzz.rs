@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use super::parse::{self, Input};
-use super::session::{Command, Reply, State};
+use super::session::{Command, Output, State};
 use super::write::Writer;
 use crate::engine::{Control, Limits, Options, fuzz};
 use crate::rules::lines::read_line;
@@ -22,9 +22,9 @@ thread_local! {
 
 pub fn commands(mut bytes: &[u8]) {
     let writer = RefCell::new(Writer::default());
-    let emit = |reply| {
+    let emit = |output| {
         // A user's text must never start a line of its own, which a GUI would obey.
-        for line in writer.borrow_mut().lines(reply).iter().filter(|line| line.starts_with("info")) {
+        for line in writer.borrow_mut().lines(output).iter().filter(|line| line.starts_with("info")) {
             assert!(!line.contains(['\n', '\r']), "{line:?}");
         }
     };
@@ -40,7 +40,7 @@ pub fn commands(mut bytes: &[u8]) {
                         let nodes = Some(go.limits.nodes.unwrap_or(u64::MAX).min(fuzz::NODES));
                         go.limits = Limits { nodes, infinite: false, ponder: false, ..go.limits };
                         let outcome = state.search(&go, Duration::ZERO, &Control::new(), &emit);
-                        emit(Reply::Finished(outcome));
+                        emit(Output::Finished(outcome));
                     }
                     _ => {}
                 }

@@ -5,12 +5,13 @@ use std::num::IntErrorKind;
 use std::time::Duration;
 
 use shakmaty::ByColor;
-use vampirc_uci::{UciMessage, UciTimeControl};
 
-use super::adapter::{self, MAX_COUNT, MAX_NUMBER};
-use super::session::Go;
+use crate::engine::Limits;
 use crate::rules::lines::excerpt;
 
+const MAX_NUMBER: i64 = 999_999_999_999;
+/// The largest `depth`, `mate` and `movestogo`.
+const MAX_COUNT: i64 = 255;
 const FLAGS: [&str; 3] = ["ponder", "infinite", "searchmoves"];
 /// Each word that takes a number, with the range that the number is clamped to.
 const NUMBERS: [(&str, i64, i64); 9] = [
@@ -24,6 +25,17 @@ const NUMBERS: [(&str, i64, i64); 9] = [
     ("nodes", 1, MAX_NUMBER),
     ("mate", 1, MAX_COUNT),
 ];
+
+/// A search as asked for, before its position is known.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Go {
+    /// Everything but `clock` and `moves`, which the other fields decide.
+    pub limits: Limits,
+    pub remaining: ByColor<Option<Duration>>,
+    pub increment: ByColor<Duration>,
+    pub moves_to_go: Option<u32>,
+    pub search_moves: Vec<String>,
+}
 
 /// The search, and what was ignored or changed to get it.
 pub fn parse(arguments: &str) -> (Go, Vec<String>) {
@@ -67,14 +79,19 @@ pub fn parse(arguments: &str) -> (Go, Vec<String>) {
         warnings.push(format!("ignored what go does not know: {}", excerpt(&unknown.join(" "))));
     }
 
-    // The parser keeps only one kind of time control a line, so `movetime` gets a line to itself.
-    let move_time = numbers.remove_entry("movetime").into_iter().collect();
-    for group in [numbers, move_time].iter().filter(|group| !group.is_empty()) {
-        let pairs: Vec<String> = group.iter().map(|(name, number)| format!("{name} {number}")).collect();
-        if let Some(message) = adapter::parse(&format!("go {}", pairs.join(" "))) {
-            merge(&mut go, message);
-        }
-    }
+    let number = |name| numbers.get(name).map(|&number| number as u64);
+    let count = |name| number(name).map(|number| number as u32);
+    let time = |name| number(name).map(Duration::from_millis);
+    go.remaining = ByColor { white: "wtime", black: "btime" }.map(time);
+    go.increment = ByColor { white: "winc", black: "binc" }.map(|name| time(name).unwrap_or_default());
+    go.moves_to_go = count("movestogo").filter(|&moves| moves > 0);
+    go.limits = Limits {
+        move_time: time("movetime"),
+        depth: count("depth"),
+        nodes: number("nodes"),
+        mate: count("mate"),
+        ..go.limits
+    };
     (go, warnings)
 }
 
@@ -96,30 +113,4 @@ fn whole_number(text: &str) -> Option<i64> {
 /// Scripts send `59999.5` and `1e6`, and ignoring a clock written so would lose on time.
 fn truncated_number(text: &str) -> Option<i64> {
     text.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number as i64)
-}
-
-fn merge(go: &mut Go, message: UciMessage) {
-    let UciMessage::Go { time_control, search_control } = message else { return };
-    let span = |time: vampirc_uci::Duration| time.to_std().unwrap_or(Duration::ZERO);
-    match time_control {
-        Some(UciTimeControl::MoveTime(time)) => go.limits.move_time = Some(span(time)),
-        Some(UciTimeControl::TimeLeft {
-            white_time,
-            black_time,
-            white_increment,
-            black_increment,
-            moves_to_go,
-        }) => {
-            go.remaining = ByColor { white: white_time, black: black_time }.map(|time| time.map(span));
-            go.increment = ByColor { white: white_increment, black: black_increment }
-                .map(|time| time.map_or(Duration::ZERO, span));
-            go.moves_to_go = moves_to_go.filter(|&moves| moves > 0).map(u32::from);
-        }
-        _ => {}
-    }
-    if let Some(search) = search_control {
-        go.limits.depth = search.depth.map(u32::from);
-        go.limits.mate = search.mate.map(u32::from);
-        go.limits.nodes = search.nodes;
-    }
 }

@@ -1,4 +1,4 @@
-//! The UCI protocol: text to commands, and replies to text.
+//! The UCI protocol: text to commands, and events to text.
 //!
 //! One thread reads, the session's thread searches, and the calling thread writes.
 
@@ -22,14 +22,14 @@ use crossbeam_channel::Receiver;
 
 use crate::rules::lines::{LineError, read_line};
 use parse::Input;
-use session::{Reply, Session};
+use session::{Output, Session};
 
 /// Speaks UCI on stdin and stdout until the input ends or the output closes.
 pub fn run() -> Result<()> {
-    let (sender, replies) = crossbeam_channel::unbounded();
+    let (sender, outputs) = crossbeam_channel::unbounded();
     let (session, engine) = Session::start(sender)?;
     thread::Builder::new().name("input".into()).spawn(|| read_commands(&mut io::stdin().lock(), session))?;
-    write_replies(&replies, &mut BufWriter::new(io::stdout().lock()))?;
+    write_outputs(&outputs, &mut BufWriter::new(io::stdout().lock()))?;
     engine.join().map_err(|_| anyhow!("the engine's thread failed"))
 }
 
@@ -54,16 +54,16 @@ fn read_commands(input: &mut impl BufRead, mut session: Session) {
     }
 }
 
-fn write_replies(replies: &Receiver<Reply>, output: &mut impl Write) -> io::Result<()> {
+fn write_outputs(outputs: &Receiver<Output>, sink: &mut impl Write) -> io::Result<()> {
     let mut writer = write::Writer::default();
-    for reply in replies.iter().take_while(|reply| !matches!(reply, Reply::Closed)) {
-        for line in writer.lines(reply) {
+    for output in outputs.iter().take_while(|output| !matches!(output, Output::Closed)) {
+        for line in writer.lines(output) {
             log::debug!("> {line}");
-            writeln!(output, "{line}")?;
+            writeln!(sink, "{line}")?;
         }
-        if replies.is_empty() {
-            output.flush()?;
+        if outputs.is_empty() {
+            sink.flush()?;
         }
     }
-    output.flush()
+    sink.flush()
 }

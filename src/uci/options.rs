@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use vampirc_uci::UciOptionConfig;
 
-use super::session::{Reply, State};
+use super::session::{Output, State};
 use crate::engine::{
-    DAY_MILLISECONDS, DEFAULT_HASH_MEGABYTES, DEFAULT_RATING, Level, Options, RATINGS, RootScores,
+    DAY_MILLISECONDS, DEFAULT_HASH_MEGABYTES, DEFAULT_RATING, Level, MAX_THREADS, Options, RATINGS,
+    RootScores,
 };
 use crate::rules::lines::excerpt;
 use crate::tablebase;
@@ -19,7 +20,7 @@ const ROOT_SCORES: [(&str, RootScores); 3] =
     [("Auto", RootScores::Auto), ("All", RootScores::All), ("Off", RootScores::Off)];
 const LEVELS: [(&str, Level); 3] = [("Max", Level::Max), ("Hard", Level::Hard), ("Normal", Level::Normal)];
 
-fn table() -> Vec<Setting> {
+fn settings() -> Vec<Setting> {
     let defaults = Options::default();
     let number = |span: Duration| span.as_millis() as i64;
     let span = |number: i64| Duration::from_millis(number as u64);
@@ -29,11 +30,11 @@ fn table() -> Vec<Setting> {
             "Hash",
             DEFAULT_HASH_MEGABYTES as i64,
             (1, MAX_HASH_MEGABYTES),
-            |state, megabytes| state.engine.set_hash(megabytes as usize),
+            |state, megabytes| Ok(state.engine.set_hash(megabytes as usize)?),
         ),
         Setting::button("Clear Hash", |state| state.engine.clear()),
-        Setting::fallible_spin("Threads", 1, (1, 1024), |state, threads| {
-            state.engine.set_threads(threads as usize)
+        Setting::fallible_spin("Threads", 1, (1, MAX_THREADS as i64), |state, threads| {
+            Ok(state.engine.set_threads(threads as usize)?)
         }),
         Setting::spin("MultiPV", defaults.multi_pv as i64, (1, 256), |state, lines| {
             state.engine.options.multi_pv = lines as usize;
@@ -61,8 +62,8 @@ fn table() -> Vec<Setting> {
             state.rating = rating as u32;
             state.engine.options.rating = state.engine.options.rating.and(Some(state.rating));
         }),
-        Setting::check("UCI_ShowWDL", defaults.show_odds, |state, on| state.engine.options.show_odds = on),
-        Setting::text("EvalFile", |state, path, _| state.engine.load_network(path.map(Path::new))),
+        Setting::check("UCI_ShowWDL", false, |state, on| state.show_odds = on),
+        Setting::text("EvalFile", |state, path, _| Ok(state.engine.load_network(path.map(Path::new))?)),
         Setting::text("SyzygyPath", load_tablebases),
         Setting::spin(
             "SyzygyProbeLimit",
@@ -79,27 +80,27 @@ fn table() -> Vec<Setting> {
 }
 
 fn load_tablebases(state: &mut State, folders: Option<&str>, emit: Emit) -> Result<()> {
-    let (summary, warnings) = state.engine.load_tablebases(folders.unwrap_or_default());
-    warnings.into_iter().for_each(|warning| emit(Reply::Warning(format!("SyzygyPath: {warning}"))));
+    let warnings = state.engine.load_tablebases(folders.unwrap_or_default());
+    warnings.into_iter().for_each(|warning| emit(Output::Warning(format!("SyzygyPath: {warning}"))));
     if folders.is_some() {
-        emit(Reply::Note(format!("SyzygyPath: {summary}")));
+        emit(Output::Note(format!("SyzygyPath: {}", state.engine.tablebase_summary())));
     }
     Ok(())
 }
 
 pub fn declarations() -> impl Iterator<Item = UciOptionConfig> {
-    table().into_iter().map(|setting| setting.declaration)
+    settings().into_iter().map(|setting| setting.declaration)
 }
 
 /// Names and choices are read in any case. On an error the old setting stays.
 pub fn set(state: &mut State, name: &str, value: &str, emit: Emit) -> Result<()> {
     let setting =
-        table().into_iter().find(|setting| setting.declaration.get_name().eq_ignore_ascii_case(name));
+        settings().into_iter().find(|setting| setting.declaration.get_name().eq_ignore_ascii_case(name));
     let setting = setting.with_context(|| format!("unknown option \"{}\"", excerpt(name)))?;
     (setting.apply)(state, value, emit).with_context(|| setting.declaration.get_name().to_owned())
 }
 
-type Emit<'a> = &'a dyn Fn(Reply);
+type Emit<'a> = &'a dyn Fn(Output);
 type Apply = dyn Fn(&mut State, &str, Emit) -> Result<()>;
 
 struct Setting {

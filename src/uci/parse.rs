@@ -1,9 +1,11 @@
 //! A line of input to the commands that it stands for.
 
+use std::fmt::Write;
+
 use vampirc_uci::UciMessage;
 
 use super::adapter::{self, split_at_word, split_first_word};
-use super::session::{Command, Reply, State};
+use super::session::{Command, Output, State};
 use super::{extensions, go, options, write};
 use crate::rules::lines::{LineError, excerpt};
 
@@ -60,9 +62,9 @@ pub fn line(text: &str) -> Vec<Input> {
     }
     let input = command.map(|(word, read, arguments)| {
         read(&word, arguments, &mut warnings)
-            .unwrap_or_else(|cause| Command::reply(Reply::Error(cause)).into())
+            .unwrap_or_else(|cause| Command::say(Output::Error(cause)).into())
     });
-    warnings.into_iter().map(|warning| Command::reply(Reply::Warning(warning)).into()).chain(input).collect()
+    warnings.into_iter().map(|warning| Command::say(Output::Warning(warning)).into()).chain(input).collect()
 }
 
 /// A lost `position` must not leave the old one to be searched, nor a lost `go` stay unanswered.
@@ -71,10 +73,10 @@ pub fn overlong_line(start: &str) -> Vec<Input> {
     let command = match find_command(start).1.as_ref().map(|(word, ..)| word.as_str()) {
         Some("position") => Command::queued(|state, emit| state.refuse_position(cause, emit)),
         Some("go") => Command::Displacing(Box::new(|_, emit| {
-            emit(Reply::Error(cause));
-            emit(Reply::Finished(None));
+            emit(Output::Error(cause));
+            emit(Output::Finished(None));
         })),
-        _ => Command::reply(Reply::Error(cause)),
+        _ => Command::say(Output::Error(cause)),
     };
     vec![command.into()]
 }
@@ -104,16 +106,26 @@ fn plain(word: &str, arguments: &str, warnings: &mut Vec<String>) -> Result<Inpu
     }
     let command = match (adapter::parse(word), word) {
         (Some(UciMessage::Quit), _) => return Ok(Input::Quit),
-        (Some(UciMessage::Uci), _) => Command::reply(Reply::Text(write::introduction())),
+        (Some(UciMessage::Uci), _) => Command::say(Output::Text(write::introduction())),
         (Some(UciMessage::IsReady), _) => Command::IsReady,
         (Some(UciMessage::UciNewGame), _) => Command::queued(State::new_game),
         (Some(UciMessage::Stop), _) => Command::Stop,
         (Some(UciMessage::PonderHit), _) => Command::PonderHit,
         (_, "d") => Command::queued(extensions::draw),
         (_, "eval") => Command::queued(extensions::evaluate),
-        _ => Command::reply(Reply::Text(extensions::help())),
+        _ => Command::say(Output::Text(help())),
     };
     Ok(command.into())
+}
+
+fn help() -> String {
+    let mut text = format!("{}.\n", env!("CARGO_PKG_DESCRIPTION"));
+    for (usage, job, _) in COMMANDS {
+        // Indented, so that no client takes a line for a reply.
+        let _ = write!(text, "\n  {usage:<41}{job}");
+    }
+    text + "\n\nLIMITS: wtime btime winc binc movestogo movetime depth nodes mate (each with a number),\n\
+            infinite, ponder, searchmoves MOVES. For the other tools, run: candor --help"
 }
 
 fn debug(arguments: &str) -> Result<Input, String> {
@@ -130,7 +142,7 @@ fn set_option(arguments: &str) -> Result<Input, String> {
     })?;
     Ok(Command::queued(move |state, emit| {
         if let Err(error) = options::set(state, &name, &value, emit) {
-            emit(Reply::Error(format!("{error:#}")));
+            emit(Output::Error(format!("{error:#}")));
         }
     })
     .into())

@@ -3,21 +3,20 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use shakmaty::{ByColor, CastlingMode, Square};
+use shakmaty::{ByColor, Move, Square};
 
-use super::session::Go;
+use super::go::Go;
 use super::write::Writer;
 use super::*;
-use crate::board::{Move, MoveKind};
-use crate::engine::{Bound, Event, Limits, Line, Odds, Options, Report, Value};
+use crate::engine::{Bound, Event, Limits, Line, Odds, Report, Value};
 
 /// The whole output for a script, run through a real session.
 fn converse(script: &str) -> String {
-    let (sender, replies) = crossbeam_channel::unbounded();
+    let (sender, outputs) = crossbeam_channel::unbounded();
     let (session, _) = Session::start(sender).unwrap();
     read_commands(&mut script.as_bytes(), session);
     let mut output = Vec::new();
-    write_replies(&replies, &mut output).unwrap();
+    write_outputs(&outputs, &mut output).unwrap();
     String::from_utf8(output).unwrap()
 }
 
@@ -139,17 +138,14 @@ fn folders_may_be_quoted_together_or_each_alone() {
 #[test]
 fn the_serializer_prints_bounds_and_long_mates_rightly() {
     let writer = RefCell::new(Writer::default());
-    writer
-        .borrow_mut()
-        .lines(Reply::Began { castling_mode: CastlingMode::Standard, options: Options::default() });
     let written = |value, bound, confidence| {
-        let moves = vec![Move::new(Square::E1, Square::H1, MoveKind::CASTLE)];
+        let moves = vec![Move::Castle { king: Square::E1, rook: Square::H1 }];
         let odds = Odds { win: 0, draw: 1000, loss: 0 };
         let line = Line { moves, value, bound, odds, selective_depth: 300, replies: Vec::new() };
         let elapsed = Duration::from_millis(20);
         let report =
             Report { depth: 6, nodes: 100, elapsed, lines: vec![line], confidence, ..Report::default() };
-        writer.borrow_mut().lines(Reply::Search(Event::Depth(report)))
+        writer.borrow_mut().lines(Output::Search(Event::Depth(report)))
     };
     let line = |score| {
         format!(

@@ -1,13 +1,12 @@
-//! Replies to text, through vampirc-uci's serializer.
+//! Output to text, through vampirc-uci's serializer.
 
-use shakmaty::CastlingMode;
+use shakmaty::Move;
 use shakmaty::uci::UciMove as Coordinates;
 use vampirc_uci::{UciInfoAttribute as Field, UciMessage, UciMove, UciSquare};
 
 use super::options;
-use super::session::Reply;
-use crate::board::Move;
-use crate::engine::{Bound, Event, Line, Odds, Options, Outcome, Report, Value};
+use super::session::{Output, Style};
+use crate::engine::{Bound, Event, Line, Odds, Outcome, Report, Value};
 
 /// The answer to `uci`.
 pub fn introduction() -> String {
@@ -23,43 +22,36 @@ pub fn introduction() -> String {
 }
 
 /// Remembers how the running search is to be written.
+#[derive(Default)]
 pub struct Writer {
-    castling_mode: CastlingMode,
-    options: Options,
-}
-
-impl Default for Writer {
-    fn default() -> Self {
-        Self { castling_mode: CastlingMode::Standard, options: Options::default() }
-    }
+    style: Style,
 }
 
 impl Writer {
-    pub fn lines(&mut self, reply: Reply) -> Vec<String> {
-        match reply {
-            Reply::Began { castling_mode, options } => {
-                *self = Self { castling_mode, options };
+    pub fn lines(&mut self, output: Output) -> Vec<String> {
+        match output {
+            Output::Began(style) => {
+                self.style = style;
                 Vec::new()
             }
-            Reply::Search(Event::Depth(report)) => self.report(&report),
-            Reply::Search(Event::TablesEnded { depth }) => {
+            Output::Search(Event::Depth(report)) => self.report(&report),
+            Output::Search(Event::TablesEnded { depth }) => {
                 vec![note(&format!("root tables end at ply {depth}; RootScores All keeps them going"))]
             }
-            Reply::Finished(outcome) => vec![self.best_move(outcome.as_ref())],
-            Reply::Ready => vec![UciMessage::ReadyOk.to_string()],
-            Reply::Text(text) => vec![text],
-            Reply::Note(text) => vec![note(&text)],
-            Reply::Debug(text) => vec![note(&format!("debug: {text}"))],
-            Reply::Warning(text) | Reply::Search(Event::Warning(text)) => {
-                vec![note(&format!("warning: {text}"))]
-            }
-            Reply::Error(text) => vec![note(&format!("error: {text}"))],
-            Reply::Closed => Vec::new(),
+            Output::Finished(outcome) => vec![self.best_move(outcome.as_ref())],
+            Output::Ready => vec![UciMessage::ReadyOk.to_string()],
+            Output::Text(text) => vec![text],
+            Output::Note(text) => vec![note(&text)],
+            Output::Debug(text) => vec![note(&format!("debug: {text}"))],
+            Output::Warning(text) => vec![note(&format!("warning: {text}"))],
+            Output::Search(Event::TablebaseLeftOut(left_out)) => vec![note(&format!("warning: {left_out}"))],
+            Output::Error(text) => vec![note(&format!("error: {text}"))],
+            Output::Closed => Vec::new(),
         }
     }
 
     fn report(&self, report: &Report) -> Vec<String> {
-        let shown = (1..).zip(report.lines.iter().take(self.options.multi_pv));
+        let shown = (1..).zip(report.lines.iter().take(self.style.lines));
         let standard =
             shown.map(|(rank, line)| UciMessage::Info(self.fields(report, rank, line)).to_string());
         standard.chain(report.confidence.map(|confidence| self.table(report, confidence))).collect()
@@ -78,8 +70,7 @@ impl Writer {
             score(line),
         ];
         let Odds { win, draw, loss } = line.odds;
-        fields
-            .extend(self.options.show_odds.then(|| Field::Any("wdl".into(), format!("{win} {draw} {loss}"))));
+        fields.extend(self.style.show_odds.then(|| Field::Any("wdl".into(), format!("{win} {draw} {loss}"))));
         fields.extend([
             Field::Nodes(report.nodes),
             Field::Nps(speed as u64),
@@ -115,9 +106,9 @@ impl Writer {
     fn spell(&self, step: Move) -> UciMove {
         let square =
             |square: shakmaty::Square| UciSquare::from(square.file().char(), square.rank() as u8 + 1);
-        let to = step.to_uci(self.castling_mode).to().unwrap_or(step.to());
+        let to = step.to_uci(self.style.castling_mode).to().unwrap_or(step.to());
         let promotion = step.promotion().and_then(|role| role.char().to_string().parse().ok());
-        UciMove { from: square(step.from()), to: square(to), promotion }
+        UciMove { from: square(step.from().unwrap_or(to)), to: square(to), promotion }
     }
 }
 

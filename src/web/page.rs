@@ -20,6 +20,7 @@ const SHARED: Files = embed!(
     "dom.js" "position.js" "wording.js" "pieces.js" "board.js" "move-list.js" "tree-layout.js" "tree-detail.js"
     "tree.js"
 );
+#[cfg(feature = "serve")]
 const PLAY: Files = embed!(
     "play.html" "icon.svg" "api.js" "board-input.js" "exchange.js" "notes-queue.js" "notes.js" "settings.js"
     "tree-panel.js" "play-page.js"
@@ -43,6 +44,7 @@ pub const REVIEW: Template = Template {
 };
 
 /// A file of the page that `candor serve` shows.
+#[cfg(feature = "serve")]
 pub fn served_file(name: &str) -> Option<&'static str> {
     [STYLES, SHARED, PLAY].into_iter().flatten().find(|(known, _)| *known == name).map(|&(_, text)| text)
 }

@@ -14,4 +14,5 @@ mod races;
 mod review;
 mod root_table;
 mod scarce_memory;
+#[cfg(feature = "serve")]
 mod serve;

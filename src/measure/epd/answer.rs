@@ -3,9 +3,9 @@
 use std::fmt;
 
 use serde::Serialize;
+use shakmaty::Move;
 
 use super::task::Task;
-use crate::board::Move;
 use crate::engine::{Engine, Limits, Outcome, Value};
 use crate::measure::search_quietly;
 use crate::rules::Game;

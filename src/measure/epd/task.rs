@@ -1,8 +1,8 @@
 //! What one line of a suite asks for, read from its EPD operations.
 
 use anyhow::{Context, Result, bail, ensure};
+use shakmaty::Move;
 
-use crate::board::Move;
 use crate::engine::{Line, Value};
 use crate::measure::operations::{QUOTES, split};
 use crate::rules::lines::excerpt;
@@ -50,7 +50,7 @@ impl Task {
                 match (opcode, word.strip_prefix('#')) {
                     ("dm", moves) | ("bm", moves @ Some(_)) => self.expect_mate(moves.unwrap_or(word))?,
                     _ => {
-                        let mv = Move::from_referee(self.game.parse_move(word)?);
+                        let mv = self.game.parse_move(word)?;
                         let list = if opcode == "bm" { &mut self.best } else { &mut self.avoid };
                         list.extend(Some(mv).filter(|mv| !list.contains(mv)));
                     }

@@ -10,8 +10,9 @@ fn task(fen: &str, operations: &str) -> Result<Task> {
 }
 
 fn demands(operations: &str) -> String {
+    let short = |moves: Vec<_>| moves.into_iter().map(crate::board::Move::from_referee).collect::<Vec<_>>();
     match task(CASTLES, operations) {
-        Ok(task) => format!("{:?} {:?} {:?} {:?}", task.best, task.avoid, task.mate, task.id),
+        Ok(task) => format!("{:?} {:?} {:?} {:?}", short(task.best), short(task.avoid), task.mate, task.id),
         Err(error) => format!("{error:#}"),
     }
 }

@@ -1,7 +1,7 @@
 //! Candor itself as the teacher.
 
 use anyhow::{Context, Result};
-use shakmaty::{CastlingMode, Chess, Position};
+use shakmaty::CastlingMode;
 
 use super::teacher::{Answer, Choice, Effort, Label, Question, Task, Teacher};
 use crate::engine::{Control, Engine, Limits, Line, RootScores, Value};
@@ -38,16 +38,14 @@ impl Teacher for OwnTeacher {
     }
 
     fn answer(&mut self, question: &Question) -> Result<Answer> {
-        let outcome = self.engine.search(question.game, &self.limits, &Control::new(), &mut |_| {});
-        let mut choices =
-            outcome.report.lines.iter().filter_map(|line| choice(line, question.game.position()));
+        let outcome = self.engine.search(question.game, &self.limits, &Control::new(), |_| {});
+        let mut choices = outcome.report.lines.iter().filter_map(choice);
         Ok(Answer { best: choices.next().context("it found no move")?, runners_up: choices.collect() })
     }
 }
 
-fn choice(line: &Line, position: &Chess) -> Option<Choice> {
-    let first = line.moves.first()?.to_referee(position)?;
-    let reply = line.moves.get(1).and_then(|reply| reply.to_referee(&position.clone().play(first).ok()?));
+fn choice(line: &Line) -> Option<Choice> {
+    let (first, reply) = (*line.moves.first()?, line.moves.get(1).copied());
     let label = match line.value {
         Value::Centipawns(score) => Label::Centipawns(score),
         Value::Mate(1..) => Label::Mates,

@@ -1,8 +1,6 @@
 //! Quick games by Candor alone, whose positions a teacher then evaluates without searching.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::Instant;
 
 use anyhow::Result;
 use bulletformat::ChessBoard;
@@ -12,9 +10,10 @@ use shakmaty::{KnownOutcome, Setup};
 use super::game::{MAX_SCORE, PLAYED_OUT_SHARE, winning_capture};
 use super::uci_teacher::UciTeacher;
 use crate::board::{Board, Move};
-use crate::eval::embedded_network;
+use crate::engine::odds::Scale;
+use crate::engine::{Control, Engine, Level, Limits, RootScores};
 use crate::rules::Game;
-use crate::search::{Control, Cutoff, Depth, Memory, RootMove, Score, Shared, TableMemory, Worker};
+use crate::search::Score;
 use crate::training::record;
 
 /// Most games are cut short, or endings would outnumber middlegames.
@@ -38,14 +37,17 @@ struct Turn {
 }
 
 pub struct Surveyor {
-    table: TableMemory,
-    memory: Memory,
+    engine: Engine,
     random_moves: f64,
 }
 
 impl Surveyor {
     pub fn new(random_moves: f64) -> Result<Self> {
-        Ok(Self { table: TableMemory::new(1)?, memory: Memory::new(embedded_network()), random_moves })
+        let mut engine = Engine::new();
+        engine.set_hash(1)?;
+        // This level searches without hashing or histories, so that no game depends on those before it.
+        (engine.options.level, engine.options.root_scores) = (Level::Normal, RootScores::Off);
+        Ok(Self { engine, random_moves })
     }
 
     /// Plays game `number` from `opening`, and has the teacher label it.
@@ -105,31 +107,13 @@ impl Surveyor {
         (quiet, KnownOutcome::from_winner(lead.map(|score| shakmaty::Color::from_white(score > 0))))
     }
 
-    /// Without hashing or histories, so that no game depends on those before it.
     fn search(&mut self, root: Board, moves: &[Move]) -> (Move, Score) {
-        let (control, superseded) = (Control::new(), AtomicBool::new(false));
-        let shared = Shared {
-            root,
-            earlier_keys: Vec::new(),
-            table: self.table.next_search(),
-            tablebases: Default::default(),
-            probes_in_search: false,
-            knows_mates: false,
-            control: &control,
-            started: Instant::now(),
-            pondering: false,
-            exhaustive: true,
-            seeks_mate: false,
-            trace: false,
-            nodes: AtomicU64::new(0),
-        };
-        let mut moves: Vec<RootMove> = moves.iter().copied().map(RootMove::new).collect();
-        Worker::new(&shared, &mut self.memory, Cutoff::default(), &superseded).deepen(
-            &mut moves,
-            1,
-            Depth(1),
-        );
-        (moves[0].mv(), moves[0].score)
+        let game = Game::from_position(root.to_referee().expect("legal moves lead to legal positions"));
+        let moves = moves.iter().map(|&mv| root.referee_move(mv)).collect();
+        let limits = Limits { moves, ..Limits::default().depth(1) };
+        let outcome = self.engine.search(&game, &limits, &Control::new(), |_| {});
+        let best = outcome.best_line();
+        (Move::from_referee(best.moves[0]), Scale::of(&root).score_of(best.value))
     }
 }
 

@@ -91,7 +91,7 @@ fn search(engine: &mut Engine, game: &Game, depth: u32, root_scores: RootScores)
     engine.clear();
     engine.options.root_scores = root_scores;
     let mut reports = Vec::new();
-    engine.search(game, &Limits { depth: Some(depth), ..Limits::default() }, &Control::new(), &mut |event| {
+    engine.search(game, &Limits { depth: Some(depth), ..Limits::default() }, &Control::new(), |event| {
         if let Event::Depth(report) = event {
             reports.push(report);
         }

@@ -75,11 +75,7 @@ pub struct Turn {
 
 /// The score behind a reported value.
 pub fn internal_score(value: Value, game: &Game) -> Score {
-    match value {
-        Value::Centipawns(centipawns) => Scale::of(&Board::new(game.position())).score(centipawns),
-        Value::Mate(moves @ 1..) => Score::mate_at(2 * moves as usize - 1),
-        Value::Mate(moves) => Score::mated_at(2 * moves.unsigned_abs() as usize),
-    }
+    Scale::of(&Board::new(game.position())).score_of(value)
 }
 
 /// Plays at least one move of an unfinished game. It has no outcome if `max_plies` cut it short.
@@ -94,10 +90,9 @@ pub fn play(
     let limits = Limits { nodes: Some(nodes), ..Limits::default() };
     let mut turns = Vec::new();
     loop {
-        let searched = engine.search(&game, &limits, &Control::new(), &mut |_| {});
+        let searched = engine.search(&game, &limits, &Control::new(), |_| {});
         turns.push(Turn { game: game.clone(), score: internal_score(searched.best_line().value, &game) });
-        let best = searched.best_move().and_then(|best| best.to_referee(game.position()));
-        game.play(best.expect("an unfinished game has a move"));
+        game.play(searched.best_move().expect("an unfinished game has a move"));
         let outcome = match game.ending() {
             Some(Ending::Checkmate { winner }) => Some(KnownOutcome::Decisive { winner }),
             Some(_) => Some(KnownOutcome::Draw),

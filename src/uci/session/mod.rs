@@ -1,6 +1,7 @@
 //! The command queue: one thread runs commands in order, while the caller can steer its searches.
 
 mod command;
+mod output;
 mod state;
 
 use std::collections::VecDeque;
@@ -10,10 +11,12 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-pub use command::{Command, Go, Reply, Task};
+pub use command::{Command, Task};
 use crossbeam_channel::{Receiver, Sender};
+pub use output::{Output, Style};
 pub use state::State;
 
+use super::go::Go;
 use crate::engine::{Control, threads};
 
 /// How long searches may go on after `quit`, from when the current one began.
@@ -22,7 +25,7 @@ const GRACE: Duration = Duration::from_millis(1500);
 /// Dropping it is the end of input: searches with a limit finish, and the others stop.
 pub struct Session {
     jobs: Sender<Job>,
-    shared: Arc<Shared>,
+    desk: Arc<Desk>,
     /// The limits that keep the newest search from ending by itself. No older one has any.
     infinite: bool,
     pondering: bool,
@@ -42,37 +45,38 @@ struct Ticket {
     pings: AtomicUsize,
 }
 
-struct Shared {
-    replies: Sender<Reply>,
+/// What the session and its runner both see.
+struct Desk {
+    outputs: Sender<Output>,
     /// The searches neither answered nor stopped, oldest first. Beginning and answering
-    /// hold this lock, so whoever holds it sees what the replies so far have told.
+    /// hold this lock, so whoever holds it sees what the output so far has told.
     pending: Mutex<VecDeque<Arc<Ticket>>>,
 }
 
-impl Shared {
+impl Desk {
     fn pending(&self) -> MutexGuard<'_, VecDeque<Arc<Ticket>>> {
         self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn emit(&self, reply: Reply) {
+    fn emit(&self, output: Output) {
         // Nobody listens once the output has closed, and then the process is ending.
-        let _ = self.replies.send(reply);
+        let _ = self.outputs.send(output);
     }
 }
 
 impl Session {
-    /// Also returns the engine's thread, which ends just after `Reply::Closed`.
-    pub fn start(replies: Sender<Reply>) -> io::Result<(Self, JoinHandle<()>)> {
+    /// Also returns the engine's thread, which ends just after `Output::Closed`.
+    pub fn start(outputs: Sender<Output>) -> io::Result<(Self, JoinHandle<()>)> {
         let (jobs, queue) = crossbeam_channel::unbounded();
-        let shared = Arc::new(Shared { replies, pending: Mutex::default() });
-        let runner = Runner(shared.clone());
+        let desk = Arc::new(Desk { outputs, pending: Mutex::default() });
+        let runner = Runner(desk.clone());
         let thread = threads::builder().name("engine".into()).spawn(move || runner.run(&queue))?;
-        Ok((Self { jobs, shared, infinite: false, pondering: false }, thread))
+        Ok((Self { jobs, desk, infinite: false, pondering: false }, thread))
     }
 
     pub fn submit(&mut self, command: Command) {
         match command {
-            Command::Stop => self.shared.pending().drain(..).for_each(|ticket| ticket.control.stop()),
+            Command::Stop => self.desk.pending().drain(..).for_each(|ticket| ticket.control.stop()),
             Command::PonderHit => self.ponder_hit(),
             Command::IsReady => self.ping(),
             Command::Go(go) => self.go(go),
@@ -86,13 +90,13 @@ impl Session {
 
     /// Like the end of input, but searches that outlast `GRACE` are stopped. Blocks until then.
     pub fn quit(self) {
-        let shared = self.shared.clone();
+        let desk = self.desk.clone();
         drop(self);
-        let Some(current) = shared.pending().front().cloned() else { return };
+        let Some(current) = desk.pending().front().cloned() else { return };
         thread::sleep(GRACE.saturating_sub(current.began.wait().elapsed()));
-        let mut pending = shared.pending();
+        let mut pending = desk.pending();
         if !pending.is_empty() {
-            shared.emit(Reply::Warning(
+            desk.emit(Output::Warning(
                 "quit cut a search short; end the input instead to let it finish".into(),
             ));
             pending.drain(..).for_each(|ticket| ticket.control.stop());
@@ -109,30 +113,30 @@ impl Session {
             pings: 0.into(),
         };
         let ticket = Arc::new(ticket);
-        self.shared.pending().push_back(ticket.clone());
+        self.desk.pending().push_back(ticket.clone());
         self.enqueue(Job::Search(go, ticket));
     }
 
     fn ponder_hit(&mut self) {
         if std::mem::take(&mut self.pondering)
-            && let Some(newest) = self.shared.pending().back()
+            && let Some(newest) = self.desk.pending().back()
         {
             newest.control.ponder_hit();
         }
     }
 
     fn ping(&self) {
-        match self.shared.pending().front() {
-            Some(current) if current.began.get().is_some() => self.shared.emit(Reply::Ready),
+        match self.desk.pending().front() {
+            Some(current) if current.began.get().is_some() => self.desk.emit(Output::Ready),
             // In the queue it could be stuck behind a search that never ends.
             Some(next) => drop(next.pings.fetch_add(1, Relaxed)),
-            None => self.enqueue(Job::Task(Box::new(|_, emit| emit(Reply::Ready)))),
+            None => self.enqueue(Job::Task(Box::new(|_, emit| emit(Output::Ready)))),
         }
     }
 
     fn stop_open_ended(&mut self) {
         if (self.infinite || self.pondering)
-            && let Some(newest) = self.shared.pending().pop_back()
+            && let Some(newest) = self.desk.pending().pop_back()
         {
             newest.control.stop();
         }
@@ -152,12 +156,12 @@ impl Drop for Session {
 }
 
 /// The engine's side of the queue.
-struct Runner(Arc<Shared>);
+struct Runner(Arc<Desk>);
 
 impl Runner {
     fn run(&self, queue: &Receiver<Job>) {
-        let shared = &*self.0;
-        let emit = |reply| shared.emit(reply);
+        let desk = &*self.0;
+        let emit = |output| desk.emit(output);
         let mut state = State::new();
         let mut last_answer = Instant::now();
         for job in queue {
@@ -168,9 +172,9 @@ impl Runner {
                     // A clock runs while the hash table is cleared, but not during a script's earlier searches.
                     let waited = ticket.asked.max(last_answer).elapsed();
                     let outcome = state.search(&go, waited, &ticket.control, &emit);
-                    let mut pending = shared.pending();
+                    let mut pending = desk.pending();
                     pending.pop_front_if(|oldest| Arc::ptr_eq(oldest, &ticket));
-                    emit(Reply::Finished(outcome));
+                    emit(Output::Finished(outcome));
                     last_answer = Instant::now();
                 }
             }
@@ -180,12 +184,12 @@ impl Runner {
     fn begin(&self, ticket: &Ticket) {
         let _pending = self.0.pending();
         ticket.began.get_or_init(Instant::now);
-        (0..ticket.pings.load(Relaxed)).for_each(|_| self.0.emit(Reply::Ready));
+        (0..ticket.pings.load(Relaxed)).for_each(|_| self.0.emit(Output::Ready));
     }
 }
 
 impl Drop for Runner {
     fn drop(&mut self) {
-        self.0.emit(Reply::Closed);
+        self.0.emit(Output::Closed);
     }
 }

@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
-use shakmaty::Position;
+use shakmaty::{Move, Position};
 
-use super::{Go, Reply};
-use crate::board::Move;
+use super::output::{Output, Style};
 use crate::engine::{Clock, Control, DEFAULT_RATING, Engine, Limits, Outcome};
 use crate::rules::Game;
+use crate::uci::go::Go;
 
 pub struct State {
     pub engine: Engine,
     /// Applies to the positions set from now on.
     pub chess960: bool,
     pub debug: bool,
+    pub show_odds: bool,
     /// The rating to play at once strength is limited.
     pub rating: u32,
     /// `None` after a bad position, so that no other is searched in its place.
@@ -23,22 +24,29 @@ pub struct State {
 impl State {
     pub fn new() -> Self {
         let engine = Engine::new();
-        Self { engine, chess960: false, debug: false, rating: DEFAULT_RATING, game: Some(Game::default()) }
+        Self {
+            engine,
+            chess960: false,
+            debug: false,
+            show_odds: false,
+            rating: DEFAULT_RATING,
+            game: Some(Game::default()),
+        }
     }
 
-    /// Clearing also touches the tables' pages, which keeps their faults off the first move's clock.
-    pub fn new_game(&mut self, emit: &dyn Fn(Reply)) {
+    /// Clearing also touches the hash table's pages, which keeps their faults off the first move's clock.
+    pub fn new_game(&mut self, emit: &dyn Fn(Output)) {
         self.engine.clear();
         self.set_position(None, "", emit);
     }
 
     /// Sets the start position, or `fen`, followed by `moves` in UCI notation.
-    pub fn set_position(&mut self, fen: Option<&str>, moves: &str, emit: &dyn Fn(Reply)) {
+    pub fn set_position(&mut self, fen: Option<&str>, moves: &str, emit: &dyn Fn(Output)) {
         let play_out = || -> Result<Game, String> {
             let start = fen.map_or_else(|| Game::default().fen(), str::to_owned);
             let (mut game, warnings) =
                 Game::from_fen(&start, self.chess960).map_err(|error| error.to_string())?;
-            warnings.iter().for_each(|warning| emit(Reply::Warning(warning.to_string())));
+            warnings.iter().for_each(|warning| emit(Output::Warning(warning.to_string())));
             for (ply, word) in (1..).zip(moves.split_whitespace()) {
                 let played = game.parse_uci_move(word);
                 game.play(played.map_err(|error| format!("{error} at ply {ply}, in {}", game.fen()))?);
@@ -51,15 +59,15 @@ impl State {
         }
     }
 
-    pub fn refuse_position(&mut self, cause: String, emit: &dyn Fn(Reply)) {
+    pub fn refuse_position(&mut self, cause: String, emit: &dyn Fn(Output)) {
         self.game = None;
-        emit(Reply::Error(cause));
+        emit(Output::Error(cause));
     }
 
     /// The game, or else an error to the user.
-    pub fn game(&self, emit: &dyn Fn(Reply)) -> Option<Game> {
+    pub fn game(&self, emit: &dyn Fn(Output)) -> Option<Game> {
         if self.game.is_none() {
-            emit(Reply::Error("no position is set, because the last one was refused".into()));
+            emit(Output::Error("no position is set, because the last one was refused".into()));
         }
         self.game.clone()
     }
@@ -70,7 +78,7 @@ impl State {
         go: &Go,
         waited: Duration,
         control: &Control,
-        emit: &dyn Fn(Reply),
+        emit: &dyn Fn(Output),
     ) -> Option<Outcome> {
         let Some(game) = self.game(emit) else {
             if go.limits.infinite || go.limits.ponder {
@@ -85,14 +93,18 @@ impl State {
         limits.moves = search_moves(&go.search_moves, &game, emit);
         log::debug!("searching {} with {limits:?}", game.fen());
         if self.debug {
-            emit(Reply::Debug(format!("searching {}", game.fen())));
+            emit(Output::Debug(format!("searching {}", game.fen())));
         }
 
-        emit(Reply::Began { castling_mode: game.castling_mode(), options: self.engine.options.clone() });
-        let outcome = self.engine.search(&game, &limits, control, &mut |event| emit(Reply::Search(event)));
+        emit(Output::Began(Style {
+            castling_mode: game.castling_mode(),
+            lines: self.engine.options.multi_pv,
+            show_odds: self.show_odds,
+        }));
+        let outcome = self.engine.search(&game, &limits, control, |event| emit(Output::Search(event)));
         if self.debug {
             let cause = if control.is_stopped() { "was stopped" } else { "reached its limit" };
-            emit(Reply::Debug(format!("the search {cause} after {} nodes", outcome.nodes)));
+            emit(Output::Debug(format!("the search {cause} after {} nodes", outcome.nodes)));
         }
         Some(outcome)
     }
@@ -115,11 +127,11 @@ fn time_limits(go: &Go, game: &Game, budget: Duration) -> Limits {
     }
 }
 
-fn search_moves(words: &[String], game: &Game, emit: &dyn Fn(Reply)) -> Vec<Move> {
+fn search_moves(words: &[String], game: &Game, emit: &dyn Fn(Output)) -> Vec<Move> {
     let (mut moves, mut faults) = (Vec::new(), Vec::new());
     // python-chess sends the null move for an empty list.
     for word in words.iter().filter(|&word| word != "0000") {
-        match game.parse_uci_move(word).map(Move::from_referee) {
+        match game.parse_uci_move(word) {
             Ok(legal) if moves.contains(&legal) => {}
             Ok(legal) => moves.push(legal),
             Err(fault) => faults.push(fault),
@@ -128,7 +140,7 @@ fn search_moves(words: &[String], game: &Game, emit: &dyn Fn(Reply)) -> Vec<Move
     if let Some(first) = faults.first() {
         let more = if faults.len() > 1 { format!(" and {} more", faults.len() - 1) } else { String::new() };
         let rest = if moves.is_empty() { ", so every move is searched" } else { "" };
-        emit(Reply::Warning(format!("searchmoves: ignored the {first}{more}{rest}")));
+        emit(Output::Warning(format!("searchmoves: ignored the {first}{more}{rest}")));
     }
     moves
 }

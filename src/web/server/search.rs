@@ -96,8 +96,7 @@ impl Searcher {
 
 fn answer(engine: &mut Engine, game: &Game, limits: &Limits, control: &Control) -> Answer {
     let (analysis, outcome) = Analysis::search(engine, game, limits, control);
-    let chosen = outcome.best_move().and_then(|chosen| chosen.to_referee(game.position()));
-    let chosen = chosen.map(|chosen| Step::new(game, chosen));
+    let chosen = outcome.best_move().map(|chosen| Step::new(game, chosen));
     Answer {
         notes: chosen.as_ref().map(|chosen| notes::about(game, &analysis, chosen)).unwrap_or_default(),
         chosen: chosen.map(|chosen| chosen.uci),
