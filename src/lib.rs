@@ -16,6 +16,8 @@
 //! is the default feature `serve`, which a library user can leave out.
 
 #![warn(missing_docs, unnameable_types)]
+// These macros panic on a full or closed stream.
+#![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
 
 mod board;
 mod cli;
@@ -24,6 +26,7 @@ mod eval;
 mod explain;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
+mod interrupt;
 mod measure;
 mod review;
 #[cfg_attr(

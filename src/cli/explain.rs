@@ -2,19 +2,22 @@
 
 use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use serde::Serialize;
 use serde_json::json;
 
-use super::files;
+use super::page_file::PageFile;
 use crate::engine::{Control, Engine, Limits};
 use crate::explain::analysis::{Analysis, Step};
 use crate::explain::terminal;
-use crate::rules::pgn::{move_number, ply_of, to_text, unnumbered};
-use crate::rules::{Game, lines};
+use crate::interrupt;
+use crate::rules::pgn::{move_number, move_words, ply_of};
+use crate::rules::records::Record;
+use crate::rules::{Game, input, lines};
 use crate::web::page;
 
 /// An hour.
@@ -23,7 +26,7 @@ pub const MAX_DEPTH: i64 = 100;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The position, or - to read it from stdin [default: the start position]
+    /// The position in FEN or EPD, or - to read it from stdin [default: the start position]
     #[arg(long)]
     fen: Option<String>,
     /// Moves to play first, in SAN or UCI
@@ -61,12 +64,18 @@ pub fn run(args: Args) -> Result<()> {
     });
     let why = why.transpose().context("--why")?;
     let why_uci = why.as_ref().map(|step| step.uci.as_str());
-    let page = args.html.map(|path| files::create_page(&path, &page::EXPLAIN)).transpose()?;
+    let page = args.html.map(|path| PageFile::create(&path, &page::EXPLAIN, None)).transpose()?;
 
     let (mut engine, limits) = tracing_engine(args.budget, args.depth, Duration::from_secs(1));
-    let (analysis, _) = Analysis::search(&mut engine, &game, &limits, &Control::new());
+    let control = Arc::new(Control::new());
+    let stopper = control.clone();
+    interrupt::catch(move || stopper.stop());
+    let (analysis, _) = Analysis::search(&mut engine, &game, &limits, &control);
     if let Some(mut page) = page {
-        page.add(&json!({ "tree": analysis.packed(), "why": why_uci }))?;
+        page.add(&json!({ "tree": analysis.packed(), "why": why_uci }), true)?;
+        if !interrupt::has_come() {
+            page.finish()?;
+        }
     }
     let mut out = io::stdout().lock();
     if args.json {
@@ -75,6 +84,7 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         terminal::write(&mut out, &game, &analysis, why_uci)?;
     }
+    ensure!(!interrupt::has_come(), "interrupted: the output holds the depths that were finished");
     Ok(())
 }
 
@@ -97,23 +107,15 @@ fn first_line(mut input: impl BufRead) -> Result<String> {
     }
 }
 
-/// The moves in text such as `1. e4, e5 2.Nf3`.
-fn move_words(text: &str) -> impl Iterator<Item = String> {
-    let words = text.split(|c: char| c.is_whitespace() || c == ',');
-    words.map(|word| to_text(unnumbered(word.as_bytes()))).filter(|word| !word.is_empty())
-}
-
 fn position(args: &Args) -> Result<Game> {
     let fen = match args.fen.as_deref() {
-        Some("-") => first_line(files::open(Path::new("-"), args.html.as_deref())?.reader)?,
+        Some("-") => first_line(input::open(Path::new("-"))?.reader)?,
         Some(fen) => fen.into(),
         None => Game::default().fen(),
     };
-    let (mut game, warnings) =
-        Game::from_fen(&fen, false).with_context(|| format!("bad FEN \"{}\"", lines::excerpt(&fen)))?;
-    for warning in warnings {
-        eprintln!("warning: {warning}");
-    }
+    let Record { mut game, warnings, .. } =
+        Record::parse_typed(&fen).with_context(|| format!("bad FEN \"{}\"", lines::excerpt(&fen)))?;
+    warnings.iter().for_each(|warning| lines::tell(format!("warning: {warning}")));
     for word in args.moves.iter().flat_map(|moves| move_words(moves)) {
         let played = game.parse_move(&word);
         game.play(

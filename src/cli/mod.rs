@@ -1,7 +1,7 @@
 //! The command line: parses the arguments and dispatches to a command.
 
 mod explain;
-mod files;
+mod page_file;
 mod review;
 
 use std::ffi::OsString;
@@ -9,12 +9,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow};
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 
 use crate::engine::threads;
+use crate::interrupt;
 use crate::measure::{bench, epd, genfens, perft};
-use crate::rules::Game;
+use crate::rules::lines::tell;
+use crate::rules::records::Record;
 #[cfg(feature = "training")]
 use crate::training::{datagen, fit, train};
 use crate::uci;
@@ -60,7 +62,7 @@ enum Command {
     /// Print random playable openings
     #[command(override_usage = "candor genfens N [seed S] [book None|FILE]")]
     Genfens {
-        /// How many, then the seed and an EPD or FEN book to start from
+        /// How many, then the seed and an EPD, FEN or PGN book to start from
         #[arg(required = true, allow_negative_numbers = true)]
         words: Vec<String>,
     },
@@ -89,18 +91,21 @@ enum Command {
 /// Runs the `candor` program on this process's arguments.
 pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let cli = Cli::parse_from(arguments());
+    let outcome = match Cli::try_parse_from(arguments()) {
+        Ok(cli) => start(cli),
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        // Left to itself, clap would not notice that its help was lost.
+        Err(help) => help.print().map_err(Error::from),
+    };
+    let failure = outcome.err().filter(|error| !is_closed_output(error));
+    failure.iter().for_each(|error| tell(format!("error: {error:#}")));
+    interrupt::pass_on();
+    if failure.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+fn start(cli: Cli) -> Result<()> {
     let worker = threads::builder().spawn(|| cli.command.map_or_else(uci::run, dispatch));
-    match worker
-        .map_err(Error::from)
-        .and_then(|worker| worker.join().unwrap_or(Err(anyhow!("internal failure"))))
-    {
-        Err(error) if !is_closed_output(&error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
-    }
+    worker.context("cannot start a thread")?.join().unwrap_or(Err(anyhow!("internal failure")))
 }
 
 fn dispatch(command: Command) -> Result<()> {
@@ -113,8 +118,9 @@ fn dispatch(command: Command) -> Result<()> {
             perft::check_suite(&suite, depth.unwrap_or(perft::MAX_DEPTH), &mut print)
         }
         Command::Perft { depth, fen, suite: None } => {
-            let (game, warnings) = fen.map_or(Ok(Default::default()), |fen| Game::from_fen(&fen, false))?;
-            warnings.iter().try_for_each(|warning| writeln!(io::stderr(), "warning: {warning}"))?;
+            let Record { game, warnings, .. } =
+                fen.map_or(Ok(Record::default()), |fen| Record::parse_typed(&fen))?;
+            warnings.iter().for_each(|warning| tell(format!("warning: {warning}")));
             perft::divide(&game, depth.unwrap_or_default()).try_for_each(print)
         }
         Command::Bench { depth } => bench::run(depth).try_for_each(print),

@@ -21,6 +21,17 @@ pub fn builder() -> Builder {
     Builder::new().stack_size(STACK_BYTES)
 }
 
+/// Starts up to `count` threads on what `new_work` makes. All but the first only add speed, so they may be refused.
+pub fn start_workers<W: FnOnce() + Send + 'static>(
+    count: usize,
+    mut new_work: impl FnMut() -> W,
+) -> io::Result<()> {
+    let mut start = || builder().spawn(new_work()).map(drop);
+    start().map_err(|cause| io::Error::new(cause.kind(), format!("cannot start a thread: {cause}")))?;
+    let _ = (1..count).try_for_each(|_| ensure_room().and_then(|()| start()));
+    Ok(())
+}
+
 /// Helpers only add speed, so the work goes on if the system refuses one.
 pub fn spawn_helper<'scope>(scope: &'scope Scope<'scope, '_>, work: impl FnOnce() + Send + 'scope) {
     if let Err(error) = ensure_room().and_then(|()| builder().spawn_scoped(scope, work)) {

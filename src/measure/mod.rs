@@ -3,7 +3,6 @@
 pub mod bench;
 pub mod epd;
 pub mod genfens;
-mod operations;
 pub mod perft;
 
 use std::ops::RangeInclusive;

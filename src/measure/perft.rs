@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::operations::split;
 use crate::board::Board;
 use crate::rules::Game;
 use crate::rules::lines::excerpt;
+use crate::rules::operations::split;
 use crate::rules::records::{self, Record};
 
 pub const MAX_DEPTH: u32 = 12;
@@ -58,15 +58,15 @@ pub fn check_suite(path: &Path, max_depth: u32, print: &mut dyn FnMut(String) ->
 /// Reads `;D1 20 ;D2 400`, passing over comments and other operations such as `id`.
 fn parse_counts(operations: &str) -> Result<Vec<(u32, u64)>> {
     let mut counts = Vec::new();
-    for operation in split(operations)? {
-        let Some(rest) =
-            operation.strip_prefix(['D', 'd']).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    for (opcode, count) in split(operations)? {
+        let Some(depth) =
+            opcode.strip_prefix(['D', 'd']).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
         else {
             continue;
         };
-        let (depth, count) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-        let count =
-            count.trim().parse().map_err(|_| anyhow!("unreadable count \"{}\"", excerpt(operation)))?;
+        let count = count.parse().map_err(|_| {
+            anyhow!("unreadable count \"{opcode} {}\"", excerpt(count), opcode = excerpt(opcode))
+        })?;
         counts.push((parse_depth(depth).map_err(anyhow::Error::msg)?, count));
     }
     ensure!(!counts.is_empty(), "no counts such as \";D1 20\" follow the position");

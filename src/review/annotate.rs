@@ -2,7 +2,8 @@
 
 use super::judgement::{Judgement, Mark};
 use crate::engine::{Value, pawns};
-use crate::rules::pgn::{Token, to_text};
+use crate::rules::lines::to_text;
+use crate::rules::pgn::Token;
 
 const SIGNATURE: &str = "Candor:";
 const LINE_SIGNATURE: &str = "Candor's line";

@@ -2,11 +2,13 @@
 
 use super::annotate;
 use crate::engine::fuzz;
-use crate::rules::pgn::{Piece, PieceKind, Pieces, Record, to_text};
+use crate::rules::lines::to_text;
+use crate::rules::pgn::{Piece, PieceKind, Pieces, Record};
 
 fn games(text: &[u8]) -> Vec<Piece> {
     let pieces: Vec<_> = Pieces::new(text).map(Result::unwrap).collect();
     assert!(pieces.iter().flat_map(|piece| &piece.text).eq(text), "cutting loses nothing");
+    pieces.iter().for_each(|piece| drop(piece.unread_moves()));
     pieces.into_iter().filter(|piece| piece.kind == PieceKind::Game).collect()
 }
 
@@ -23,8 +25,7 @@ pub fn pgn(bytes: &[u8]) {
         for turn in &mut record.turns {
             annotate::remove_review(&mut turn.notes);
             annotate::prose(&turn.notes);
-            record.start.play(turn.played);
         }
-        fuzz::with_engine(|engine| fuzz::search(engine, &record.start));
+        fuzz::with_engine(|engine| fuzz::search(engine, &record.end()));
     }
 }

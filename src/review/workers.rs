@@ -19,14 +19,14 @@ const LEADING_REPLIES: usize = 3;
 
 /// A piece of the input as it was read, and what is being made of it.
 pub struct Entry {
-    pub text: Vec<u8>,
+    pub piece: Piece,
     pub content: Content,
 }
 
 pub enum Content {
     Text,
     Broken(PgnError),
-    /// A game, and where the review of each of its moves will arrive.
+    /// A game, and where the review of each of its moves will arrive. A null move gets none.
     Game(Box<Record>, Vec<Receiver<Result<Reviewed>>>),
 }
 
@@ -55,23 +55,19 @@ pub fn start(
             queue.iter().try_for_each(|job| job.answer.send(review(&mut engine, &limits, &job)).ok())
         })?;
     }
-    thread::spawn(move || {
+    thread::Builder::new().spawn(move || {
         Pieces::new(input).try_for_each(|piece| match piece {
             Ok(piece) => hand_out(piece, &entries, &jobs),
             Err(error) => entries.send(Err(error)).ok().and(None),
         })
-    });
+    })?;
     Ok(in_order)
 }
 
-fn hand_out(
-    Piece { kind, text }: Piece,
-    entries: &Sender<io::Result<Entry>>,
-    jobs: &Sender<Job>,
-) -> Option<()> {
+fn hand_out(piece: Piece, entries: &Sender<io::Result<Entry>>, jobs: &Sender<Job>) -> Option<()> {
     let mut game = Game::default();
     let mut moves = Vec::new();
-    let content = match (kind == PieceKind::Game).then(|| Record::parse(&text)) {
+    let content = match (piece.kind == PieceKind::Game).then(|| Record::parse(&piece.text)) {
         None => Content::Text,
         Some(Err(error)) => Content::Broken(error),
         Some(Ok(record)) => {
@@ -81,10 +77,12 @@ fn hand_out(
             Content::Game(Box::new(record), reviews)
         }
     };
-    entries.send(Ok(Entry { text, content })).ok()?;
+    entries.send(Ok(Entry { piece, content })).ok()?;
     for (played, answer) in moves {
-        jobs.send(Job { game: game.clone(), played, answer }).ok()?;
-        game.play(played);
+        if let Some(played) = played {
+            jobs.send(Job { game: game.clone(), played, answer }).ok()?;
+        }
+        game.take_turn(played);
     }
     Some(())
 }

@@ -66,17 +66,19 @@ pub fn parse(text: &str, chess960: bool) -> Result<(Chess, Vec<FenWarning>), Fen
     if Chess::from_setup(setup.clone(), mode).is_err_and(|error| error.kinds().intersects(blames_last_move)) {
         warnings.extend(setup.ep_square.take().map(FenWarning::EnPassant));
     }
+    Ok((playable(setup, mode)?, warnings))
+}
 
-    // Composed positions need not be reachable to be playable.
-    let position = Chess::from_setup(setup, mode)
+/// Composed positions need not be reachable to be playable.
+pub fn playable(setup: Setup, mode: CastlingMode) -> Result<Chess, FenError> {
+    Chess::from_setup(setup, mode)
         .or_else(PositionError::ignore_too_much_material)
         .or_else(PositionError::ignore_impossible_check)
         .map_err(|error| match error.kinds() {
             kinds if kinds.contains(PositionErrorKinds::PAWNS_ON_BACKRANK) => FenError::PawnOnBackRank,
             kinds if kinds.contains(PositionErrorKinds::OPPOSITE_CHECK) => FenError::OpponentInCheck,
             _ => FenError::Variant,
-        })?;
-    Ok((position, warnings))
+        })
 }
 
 fn check_pieces(setup: &Setup) -> Result<(), FenError> {

@@ -56,6 +56,14 @@ impl Game {
         Fen::from_position(&self.position, EnPassantMode::Legal).to_string()
     }
 
+    /// Sets the halfmove clock and the move number of a game that has no moves yet.
+    pub(crate) fn set_clocks(&mut self, halfmoves: Option<u32>, fullmoves: Option<std::num::NonZeroU32>) {
+        let mut setup = self.position.to_setup(EnPassantMode::Legal);
+        setup.halfmoves = halfmoves.unwrap_or(setup.halfmoves);
+        setup.fullmoves = fullmoves.unwrap_or(setup.fullmoves);
+        self.position = fen::playable(setup, self.castling_mode()).expect("clocks make no position illegal");
+    }
+
     /// Plays a move, which must be legal.
     pub(crate) fn play(&mut self, played: Move) {
         debug_assert!(self.position.is_legal(played));
@@ -68,6 +76,14 @@ impl Game {
             self.earlier.push(self.position.clone());
         }
         self.position.play_unchecked(played);
+    }
+
+    /// Plays a legal move or, for `None`, a null move, across which no position repeats. A side in check cannot pass.
+    pub(crate) fn take_turn(&mut self, played: Option<Move>) {
+        match played {
+            Some(played) => self.play(played),
+            None => *self = Self::from_position(after_null_move(&self.position).expect("not in check")),
+        }
     }
 
     pub(crate) fn ending(&self) -> Option<Ending> {
@@ -84,6 +100,15 @@ impl Game {
             (repeats >= 2).then_some(Ending::Threefold)
         }
     }
+}
+
+/// The position after a null move, which annotators use to show a threat. In check there is none.
+pub fn after_null_move(position: &Chess) -> Option<Chess> {
+    let mut setup = position.to_setup(EnPassantMode::Legal);
+    setup.fullmoves = setup.fullmoves.saturating_add(u32::from(setup.turn.is_black()));
+    setup.halfmoves = setup.halfmoves.saturating_add(1);
+    setup.swap_turn();
+    fen::playable(setup, position.castles().mode()).ok()
 }
 
 /// Use this, not shakmaty's `legal_moves`, `is_stalemate` or `outcome`: they panic past 270 moves.

@@ -1,6 +1,8 @@
 //! Lines of text from outside: read within a limit, and quoted back safely.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Write};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -19,11 +21,24 @@ pub fn read_line(input: &mut impl BufRead) -> Result<Option<String>, LineError> 
     if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
         return Ok(None);
     }
-    let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
+    let line = to_text(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
     if bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
         return Err(LineError::TooLong { start: line });
     }
     Ok(Some(line))
+}
+
+/// Text from UTF-8 or a code page, told apart as Firefox does. In doubt it is Windows-1252, which ChessBase
+/// and Word write, and which holds the Latin-1 of the PGN standard.
+pub fn to_text(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(b"uk"), Utf8Detection::Allow).decode_without_bom_handling(bytes).0.into_owned()
+}
+
+/// Prints a line on stderr. The work is worth finishing even if that is full or closed.
+pub fn tell(message: String) {
+    let _ = writeln!(io::stderr(), "{message}");
 }
 
 /// A user's text for a one-line message: short, and without control characters.

@@ -2,9 +2,11 @@
 
 mod fen;
 mod game;
+pub mod input;
 pub mod lines;
 mod notation;
 pub mod openings;
+pub mod operations;
 pub mod pgn;
 pub mod records;
 

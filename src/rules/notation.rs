@@ -27,9 +27,9 @@ impl Game {
         uci.to_move(self.position()).map_err(|_| MoveError::Illegal(text.into()))
     }
 
-    /// A legal move in coordinates or SAN as people type it: `e2-e4`, `0-0`, `Nf3+!`, `NF3`, `♘f3`.
+    /// A legal move in coordinates or SAN as people type it: `e2-e4`, `0-0`, `Nf3+!`, `NF3`, `♘f3`, `a8(Q)`.
     pub(crate) fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
-        let word = as_typed(text.trim()).trim_end_matches(['+', '#', '!', '?']).replace('-', "");
+        let word = bare_move(text);
         self.read_move(&word, text).map_err(|error| match self.read_move(&format!("{word}q"), text) {
             Ok(_) => MoveError::Unpromoted(text.into()),
             Err(_) => error,
@@ -91,7 +91,26 @@ pub fn as_typed(word: &str) -> String {
         '×' => 'x',
         other => other,
     };
-    word.trim_end_matches('.').replace('½', "1/2").replace(['♙', '♟', ' '], "").chars().map(letter).collect()
+    let is_dropped = |sign: char| sign.is_whitespace() || matches!(sign, '♙' | '♟');
+    word.trim_end_matches('.').replace('½', "1/2").replace(is_dropped, "").chars().map(letter).collect()
+}
+
+/// A move without what only adorns it: hyphens, a promotion's brackets, marks, and words for check and en passant.
+pub fn bare_move(text: &str) -> String {
+    let typed = as_typed(text);
+    let mut word = typed.as_str();
+    let is_mark = |sign| matches!(sign, '+' | '#' | '!' | '?' | '†' | '‡' | '.');
+    for adornment in ["check", "ch", "(e.p.)", "(ep)", "e.p", "ep"] {
+        word = word.trim_end_matches(is_mark);
+        let split = word.len().checked_sub(adornment.len()).and_then(|at| word.split_at_checked(at));
+        word = split.filter(|(_, end)| end.eq_ignore_ascii_case(adornment)).map_or(word, |(start, _)| start);
+    }
+    let word = word.trim_end_matches(is_mark).trim_end_matches(':').replace(':', "x").replace('-', "");
+    // All that may stand between the last rank and the new piece.
+    match word.rfind(['1', '8']).map(|rank| word.split_at(rank + 1)) {
+        Some((square, role)) => square.to_owned() + &role.replace(['(', ')', '/', '='], ""),
+        None => word,
+    }
 }
 
 /// `a8Q` as `a8=Q`.
@@ -132,9 +151,9 @@ mod tests {
         for (meant, spellings) in [
             ("g1f3", "g1f3 G1F3 g1-f3 Nf3 Nf3+! nf3 NF3 Ng1-f3 ♘f3"),
             ("e1c1", "e1c1 e1a1 O-O-O O–O–O 0-0-0 o-o-o"),
-            ("a7a8q", "a7a8q a7a8Q a8=Q a8Q a8=q+ A8=Q"),
+            ("a7a8q", "a7a8q a7a8Q a8=Q a8Q a8=q+ A8=Q a8(Q) a8=(Q)+ a8/Q a7-a8=Q a8♕"),
             ("b2c3", "bxc3"),
-            ("d2c3", "Bxc3 Bc3 B2c3"),
+            ("d2c3", "Bxc3 Bc3 B2c3 B:c3 Bc3: Bxc3ch Bxc3†"),
             ("b2b4", "b4 B4"),
             ("d2e3", "be3 BE3"),
         ] {

@@ -1,16 +1,19 @@
 //! Seeded random openings.
 
+use std::io::BufRead;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
 use shakmaty::Chess;
 
-use super::{Game, legal_moves, records};
+use super::pgn::{self, PieceKind, Pieces};
+use super::{Game, input, legal_moves, records};
 
-/// A larger book is sampled, which bounds the memory it takes.
+/// A larger book is sampled before it is parsed, which bounds the time and memory it takes.
 const MAX_BOOK_POSITIONS: usize = 100_000;
+const MAX_BOOK_GAMES: usize = 20_000;
 const PLIES_FROM_START: RangeInclusive<u32> = 8..=9;
 const PLIES_FROM_BOOK: RangeInclusive<u32> = 2..=4;
 
@@ -28,23 +31,15 @@ impl Default for Book {
 }
 
 impl Book {
-    /// Reads an EPD or FEN file, leaving out finished games.
+    /// Reads the positions of an EPD or FEN file, or where the games of a PGN end. Finished games are left out.
     pub fn open(path: &Path, rng: &mut Rng) -> Result<Self> {
-        let mut starts = Vec::new();
-        let mut seen = 0;
-        for record in records::open(path)? {
-            let game = record?.game;
-            if game.ending().is_some() {
-                continue;
-            }
-            seen += 1;
-            if starts.len() < MAX_BOOK_POSITIONS {
-                starts.push(game.position().clone());
-            } else if let Some(replaced) = starts.get_mut(rng.u64(..seen) as usize) {
-                replaced.clone_from(game.position());
-            }
-        }
-        ensure!(seen > 0, "{}: every position is a finished game", path.display());
+        let mut input = input::open(path)?;
+        let games =
+            if input.is_pgn()? { ends_of_games(input.reader, rng) } else { positions(input.reader, rng) };
+        let unfinished =
+            games.context(input.name.clone())?.into_iter().filter(|game| game.ending().is_none());
+        let starts: Vec<_> = unfinished.map(|game| game.position().clone()).collect();
+        ensure!(!starts.is_empty(), "{}: every position is a finished game", input.name);
         Ok(Self { starts, random_plies: PLIES_FROM_BOOK })
     }
 
@@ -68,6 +63,41 @@ impl Book {
     }
 }
 
+fn positions(input: impl BufRead, rng: &mut Rng) -> Result<Vec<Game>> {
+    let lines = records::lines(input).map(|(line, text)| Ok((line, records::on_line(line, text)?)));
+    let parse = |(line, text): (usize, String)| records::on_line(line, records::Record::parse(line, &text));
+    sample(lines, MAX_BOOK_POSITIONS, rng)?.into_iter().map(|line| Ok(parse(line)?.game)).collect()
+}
+
+fn ends_of_games(input: impl BufRead, rng: &mut Rng) -> Result<Vec<Game>> {
+    let games = Pieces::new(input).filter(|piece| {
+        !piece.as_ref().is_ok_and(|piece| piece.kind == PieceKind::Text && piece.unread_moves().is_none())
+    });
+    let end = |piece: pgn::Piece| match piece.unread_moves() {
+        Some(fault) => bail!(fault),
+        None => {
+            let record = pgn::Record::parse(&piece.text)
+                .with_context(|| format!("the game at line {}", piece.line))?;
+            Ok(record.end())
+        }
+    };
+    sample(games.map(|piece| Ok(piece?)), MAX_BOOK_GAMES, rng)?.into_iter().map(end).collect()
+}
+
+/// Up to `size` items, each as likely as any other.
+fn sample<T>(items: impl Iterator<Item = Result<T>>, size: usize, rng: &mut Rng) -> Result<Vec<T>> {
+    let mut kept = Vec::new();
+    for (seen, item) in (1..).zip(items) {
+        let item = item?;
+        if kept.len() < size {
+            kept.push(item);
+        } else if let Some(replaced) = kept.get_mut(rng.u64(..seen) as usize) {
+            *replaced = item;
+        }
+    }
+    Ok(kept)
+}
+
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
@@ -86,6 +116,23 @@ mod tests {
         let book = Book::default();
         assert_eq!(fens(&book, 1), fens(&book, 1));
         assert_eq!([fens(&book, 1), fens(&book, 2)].concat().into_iter().collect::<HashSet<_>>().len(), 400);
+    }
+
+    #[test]
+    fn a_pgn_book_starts_where_its_games_end() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let open = |text: &str| {
+            std::fs::write(&file, text).unwrap();
+            Book::open(file.path(), &mut Rng::with_seed(0)).map_err(|error| format!("{error:#}"))
+        };
+        let book =
+            open("Lines\n[Event \"a\"]\n\n1. e4 c5 1/2-1/2\n\n1. f3 e5 2. g4 Qh4# 0-1\n1. d4 *").unwrap();
+        let start = Game::default().fen();
+        assert_eq!(
+            book.starts,
+            ["e4 c5", "d4"].map(|moves| crate::rules::played(&start, moves).position().clone())
+        );
+        assert!(open("1. e4 *\n\n1. e5 *").unwrap_err().contains("line 3: at move 1. illegal move e5"));
     }
 
     #[test]

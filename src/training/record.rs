@@ -36,10 +36,10 @@ pub fn count_whole(path: &Path) -> Result<u64> {
     let bytes = path.metadata().with_context(|| format!("cannot read {}", path.display()))?.len();
     let (whole, spare) = (bytes / RECORD_BYTES, bytes % RECORD_BYTES);
     if spare > 0 {
-        eprintln!(
+        crate::rules::lines::tell(format!(
             "{} is cut off: using its {whole} whole records, not its last {spare} bytes",
             path.display()
-        );
+        ));
     }
     Ok(whole)
 }

@@ -74,6 +74,11 @@ impl Page {
     }
 }
 
+/// Whether a file that starts so is a page of any version of Candor.
+pub fn is_own(start: &[u8]) -> bool {
+    start.starts_with(b"<!doctype html>") && String::from_utf8_lossy(start).contains("<title>Candor ")
+}
+
 fn write_shell(out: &mut impl Write, Template { command, body, scripts }: &Template) -> io::Result<()> {
     let styles: String = STYLES.iter().map(|&(_, text)| text).collect();
     let code = SHARED.iter().chain(*scripts).flat_map(|(_, text)| text.lines());

@@ -3,7 +3,9 @@
 mod bad_input;
 mod command_line;
 mod explain;
+mod files;
 mod judge;
+mod kept_work;
 mod limits;
 mod manual;
 mod openbench;

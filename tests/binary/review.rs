@@ -106,6 +106,36 @@ fn set_up_positions_and_chess960_castle() {
 }
 
 #[test]
+fn a_null_move_gets_no_score_and_the_other_moves_do() {
+    let reviewed = review("1. Nf3 Nc6 2. e3 Z0 {threat} 3. Ne5 *");
+    assert!(reviewed.contains("2... -- {threat} 3. Ne5") && reviewed.ends_with('*'), "{reviewed}");
+    assert_eq!(reviewed.matches("[%eval").count() - reviewed.matches("Candor's line").count(), 4);
+}
+
+#[test]
+fn what_is_left_unread_is_named_and_kept() {
+    let output = run(&REVIEW, b"He played 1. d4 d5 once\nGame 2: 1. e4 (1. Ke2) e5 *");
+    let [reviewed, said] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    assert!(
+        reviewed.starts_with("He played 1. d4 d5 once\nGame 2: \n1. e4 ") && reviewed.contains("(1. Ke2)")
+    );
+    assert!(
+        said.starts_with("warning: line 1: ") && said.contains("game 1: the variation (1. Ke2)"),
+        "{said}"
+    );
+    assert!(output.status.success());
+}
+
+#[test]
+fn a_review_by_version_0_1_opens_whole() {
+    let unreviewed = "Club games, 2024 [Event \"Club \\\"open\\\"\"]|[White \"Réti\"]|{intro} 1. e4|{[%clk 0:05:00]}|exf6|\
+        ( 3... Nxf6 4. -- e5 += )|± ; a check|Kd7 $6|7. Qxe5|1-0 {resigns} [Variant|9... O-O|10. O-O-O";
+    let again = review(include_str!("../released/reviewed.pgn"));
+    unreviewed.split('|').for_each(|kept| assert!(again.contains(kept), "{kept} is not in {again}"));
+    assert_eq!(again.matches("[%eval").count() - again.matches("Candor's line").count(), 15);
+}
+
+#[test]
 fn a_game_goes_on_past_a_draw_that_nobody_claimed() {
     let dead = "[FEN \"k7/8/8/8/8/8/8/K7 w - - 120 80\"] Kb1 Kb8";
     assert_eq!(review(dead).matches("[%eval 0.00]").count(), 2);
@@ -139,11 +169,11 @@ fn no_output_destroys_the_input() {
 }
 
 #[test]
-fn the_page_reads_text_as_utf8() {
+fn the_page_shows_utf8_and_windows_1252_alike() {
     let folder = tempfile::tempdir().unwrap();
     let page = folder.path().join("page.html");
     let tags = b"[White \"R\xc3\xa9ti\"]\n[Black \"R\xe9ti\"]\n";
     let output = run(&["review", "-", "--html", page.to_str().unwrap()], tags);
     assert!(output.stdout.starts_with(tags));
-    assert!(fs::read_to_string(page).unwrap().contains("{\"Black\":\"R\u{fffd}ti\",\"White\":\"Réti\"}"));
+    assert!(fs::read_to_string(page).unwrap().contains("{\"Black\":\"Réti\",\"White\":\"Réti\"}"));
 }

@@ -100,6 +100,16 @@ const GAMES = `[White "${MARKUP}"]\n[Black "Réti"]\n\n1. e4 {${MARKUP}} e5 2. Q
 
 [Variant "Chess960"]\n[FEN "rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w KQkq - 0 1"]\n\n1. O-O O-O-O *\n`;
 
+test("a review steps across a null move", () =>
+  visit(browser, writePage(["review", "-", "--depth", "2"], Buffer.from("1. e4 Z0 2. d4 *")).url, DESKTOP, async (page) => {
+    await press(page, "Next move");
+    await press(page, "Next move");
+    await shows(page, "#verdict", "A null move");
+    await press(page, "Next move");
+    await shows(page, "#status", "2. d4");
+    assert.deepEqual([await pieceOn(page, "e4"), await pieceOn(page, "d4")], ["white pawn", "white pawn"]);
+  }));
+
 for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
   test(`a review holds every game, with its graph, accuracy and trees (${name})`, () =>
     visit(browser, writePage(["review", "-", "--depth", "3"], Buffer.from(GAMES)).url, screen, async (page) => {

@@ -13,16 +13,36 @@ use crate::rules::lines::excerpt;
 
 #[derive(Serialize)]
 pub struct Answer {
-    line: usize,
+    pub line: usize,
     id: Option<String>,
     fen: String,
     bm: Vec<String>,
     am: Vec<String>,
     dm: Option<i32>,
     pub solved: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Points>,
     played: Finding,
     /// The best of the `bm` moves by a search of their own, where another move was played.
     expected: Option<Finding>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Points {
+    scored: u64,
+    most: u64,
+}
+
+impl Points {
+    pub fn plus(self, other: Self) -> Self {
+        Self { scored: self.scored + other.scored, most: self.most + other.most }
+    }
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} points", self.scored, self.most)
+    }
 }
 
 #[derive(Serialize)]
@@ -46,7 +66,11 @@ impl Answer {
         let expected =
             is_other_move.then(|| search_quietly(engine, game, &Limits { moves: best.clone(), ..limits }));
         let san = |moves: &[Move]| moves.iter().flat_map(|&mv| game.san_line(&[mv])).collect();
+        let scored =
+            task.points.iter().find(|(mv, _)| Some(*mv) == outcome.best_move()).map_or(0, |award| award.1);
+        let most = task.points.iter().map(|award| award.1).max();
         Self {
+            points: most.map(|most| Points { scored: scored.into(), most: most.into() }),
             line: task.line,
             id: task.id.clone(),
             fen: game.fen(),
@@ -79,6 +103,7 @@ impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let id = self.id.as_deref().map(|id| format!(" ({})", excerpt(id))).unwrap_or_default();
         write!(f, "line {}{id}: played {}", self.line, self.played)?;
+        self.points.map_or(Ok(()), |points| write!(f, " for {points}"))?;
         if !self.bm.is_empty() {
             write!(f, "; wanted {}", self.bm.join(" or "))?;
         }

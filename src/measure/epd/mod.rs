@@ -9,19 +9,21 @@ mod tests;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
 use std::time::Duration;
 
-use answer::Answer;
+use answer::{Answer, Points};
 use anyhow::{Context, Result, ensure};
 use clap::{ValueHint, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use task::Task;
 
-use crate::engine::{DAY_MILLISECONDS, Engine, Limits, threads};
+use crate::engine::{DAY_MILLISECONDS, Limits, threads};
+use crate::interrupt;
+use crate::rules::input;
+use crate::rules::lines::tell;
 use crate::rules::records::{self, Record};
 use crate::search::Depth;
 
@@ -57,6 +59,12 @@ struct Results {
     version: u32,
     solved: usize,
     total: usize,
+    /// Over the positions that award any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<Points>,
+    /// The positions that Ctrl-C left out of `total`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unfinished: Option<usize>,
     positions: Vec<Answer>,
     /// One for each line that could not be run.
     errors: Vec<String>,
@@ -64,64 +72,73 @@ struct Results {
 
 pub fn run(arguments: Args) -> Result<()> {
     let Args { file, budget, depth, nodes, jobs, json } = arguments;
-    let name = file.display().to_string();
+    let input::Input { name, reader, .. } = records::open_input(&file)?;
     let (mut tasks, mut errors) = (Vec::new(), Vec::new());
-    for record in records::open_past_faults(&file)? {
+    for record in records::read_past_faults(reader) {
         ensure!(tasks.len() + errors.len() < MAX_POSITIONS, "{name} has more than {MAX_POSITIONS} positions");
-        match record.and_then(|record| to_task(record, &name)) {
+        match record.and_then(|record| to_task(record, &name)).context(name.clone()) {
             Ok(task) => tasks.push(task),
             Err(error) => errors.push(format!("{error:#}")),
         }
     }
     // A file without positions is an error too, so there is always one to end on.
     ensure!(!tasks.is_empty(), errors.join("\nerror: "));
-    errors.iter().try_for_each(|error| writeln!(io::stderr(), "error: {error}"))?;
+    errors.iter().for_each(|error| tell(format!("error: {error}")));
 
     let budget = budget.or((depth.is_none() && nodes.is_none()).then_some(DEFAULT_BUDGET));
     let limits = Limits { move_time: budget.map(Duration::from_millis), depth, nodes, ..Limits::default() };
-    let positions = answer_all(&tasks, &limits, jobs.map_or_else(threads::cores, usize::from))?;
-    let solved = positions.iter().filter(|answer| answer.solved).count();
-    let results = Results { version: JSON_VERSION, solved, total: tasks.len(), positions, errors };
+    let asked = tasks.len();
+    interrupt::catch(|| {});
+    let positions = answer_all(tasks.into(), &limits, jobs.map_or_else(threads::cores, usize::from))?;
+    let (solved, total) = (positions.iter().filter(|answer| answer.solved).count(), positions.len());
+    let points = positions.iter().filter_map(|answer| answer.points).reduce(Points::plus);
+    let unfinished = (total < asked).then(|| asked - total);
+    let results = Results { version: JSON_VERSION, solved, total, points, unfinished, positions, errors };
     print(&results, json)?;
+    ensure!(total == asked, "interrupted after {total} of {asked} positions");
     ensure!(results.errors.is_empty(), "bad lines left out: {}", results.errors.len());
     Ok(())
 }
 
 fn to_task(record: Record, name: &str) -> Result<Task> {
-    let place = format!("{name}: line {}", record.line);
-    for warning in &record.warnings {
-        writeln!(io::stderr(), "warning: {place}: {warning}")?;
-    }
-    Task::new(record).context(place)
+    let (line, warnings) = (record.line, record.warnings.clone());
+    let warn = |warning: &dyn std::fmt::Display| tell(format!("warning: {name}: line {line}: {warning}"));
+    warnings.iter().for_each(|warning| warn(warning));
+    let task = records::on_line(line, Task::new(record))?;
+    task.warnings.iter().for_each(|warning| warn(warning));
+    Ok(task)
 }
 
-/// The answers come in the order of the tasks.
-fn answer_all(tasks: &[Task], limits: &Limits, jobs: usize) -> Result<Vec<Answer>> {
+/// The answers come in the order of the tasks. After Ctrl-C they are those that were finished.
+fn answer_all(tasks: Arc<[Task]>, limits: &Limits, jobs: usize) -> Result<Vec<Answer>> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} positions, {msg}, {eta} left")?;
     let bar = ProgressBar::new(tasks.len() as u64).with_style(style).with_message("0 solved");
-    let answers: Vec<OnceLock<Answer>> = tasks.iter().map(|_| OnceLock::new()).collect();
-    let (tickets, solved) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let work = |mut engine: Engine| {
+    let (sender, finished) = crossbeam_channel::unbounded();
+    let tickets = Arc::new(AtomicUsize::new(0));
+    threads::start_workers(jobs.min(tasks.len()), || {
+        let (tasks, tickets, limits, sender) =
+            (tasks.clone(), tickets.clone(), limits.clone(), sender.clone());
+        let mut engine = super::plain_engine();
         engine.options.move_overhead = Duration::ZERO;
-        while let ticket = tickets.fetch_add(1, Relaxed)
-            && let Some(task) = tasks.get(ticket)
-        {
-            if answers[ticket].get_or_init(|| Answer::search(&mut engine, task, limits)).solved {
-                bar.set_message(format!("{} solved", solved.fetch_add(1, Relaxed) + 1));
-            }
-            bar.inc(1);
+        move || {
+            while let Some(task) = tasks.get(tickets.fetch_add(1, Relaxed))
+                && sender.send(Answer::search(&mut engine, task, &limits)).is_ok()
+            {}
         }
-    };
-    thread::scope(|scope| {
-        let own = super::plain_engine();
-        for _ in (1..jobs.min(tasks.len())).take_while(|_| threads::ensure_room().is_ok()) {
-            let engine = super::plain_engine();
-            threads::spawn_helper(scope, move || work(engine));
-        }
-        work(own);
-    });
+    })?;
+    drop(sender);
+    let (mut answers, mut solved) = (Vec::new(), 0);
+    while let Some(answer) = interrupt::receive(&finished) {
+        solved += usize::from(answer.solved);
+        bar.set_message(format!("{solved} solved"));
+        bar.inc(1);
+        answers.push(answer);
+    }
     bar.finish_and_clear();
-    Ok(answers.into_iter().filter_map(OnceLock::into_inner).collect())
+    answers.extend(finished.try_iter());
+    ensure!(answers.len() == tasks.len() || interrupt::has_come(), "a search failed");
+    answers.sort_by_key(|answer| answer.line);
+    Ok(answers)
 }
 
 fn print(results: &Results, as_json: bool) -> Result<()> {
@@ -132,5 +149,6 @@ fn print(results: &Results, as_json: bool) -> Result<()> {
     for answer in results.positions.iter().filter(|answer| !answer.solved) {
         writeln!(output, "{answer}")?;
     }
+    results.points.map_or(Ok(()), |points| writeln!(output, "{points}"))?;
     Ok(writeln!(output, "{} of {} solved", results.solved, results.total)?)
 }

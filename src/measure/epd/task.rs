@@ -4,11 +4,13 @@ use anyhow::{Context, Result, bail, ensure};
 use shakmaty::Move;
 
 use crate::engine::{Line, Value};
-use crate::measure::operations::{QUOTES, split};
 use crate::rules::lines::excerpt;
+use crate::rules::operations::{QUOTES, split, string};
+use crate::rules::pgn::move_words;
 use crate::rules::records::Record;
 use crate::rules::{Game, legal_moves};
 
+#[derive(Default)]
 pub struct Task {
     pub line: usize,
     pub id: Option<String>,
@@ -18,16 +20,22 @@ pub struct Task {
     pub avoid: Vec<Move>,
     /// Mate must be found in at most this many moves; negative for being mated.
     pub mate: Option<i32>,
+    /// What each listed move earns, as in the Strategic Test Suite.
+    pub points: Vec<(Move, u32)>,
+    pub warnings: Vec<String>,
 }
 
 impl Task {
     pub fn new(record: Record) -> Result<Self> {
         let Record { line, game, operations, .. } = record;
-        let mut task = Self { line, id: None, game, best: Vec::new(), avoid: Vec::new(), mate: None };
+        let mut task = Self { line, game, ..Self::default() };
         ensure!(!legal_moves(task.game.position()).is_empty(), "the position has no legal move");
-        for operation in split(&operations)? {
-            let (opcode, operands) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
-            task.read(&opcode.to_ascii_lowercase(), operands.trim()).with_context(|| excerpt(opcode))?;
+        for (opcode, operands) in split(&operations)? {
+            task.read(&opcode.to_ascii_lowercase(), operands).with_context(|| excerpt(opcode))?;
+        }
+        if task.best.is_empty() && task.avoid.is_empty() && task.mate.is_none() {
+            let most = task.points.iter().map(|award| award.1).max();
+            task.best.extend(task.points.iter().filter(|award| Some(award.1) == most).map(|award| award.0));
         }
         ensure!(
             !task.best.is_empty() || !task.avoid.is_empty() || task.mate.is_some(),
@@ -37,18 +45,21 @@ impl Task {
         Ok(task)
     }
 
-    /// Other opcodes, such as the comments `c0` to `c9`, ask for nothing.
+    /// Other opcodes ask for nothing.
     fn read(&mut self, opcode: &str, operands: &str) -> Result<()> {
         if opcode == "id" {
             // Without this check, `id "one" am Qg6` would lose its move.
-            let name = operands.trim_matches(QUOTES);
-            ensure!(!name.contains(QUOTES), "a semicolon must follow the closing quote");
-            self.id = Some(name.to_owned());
-        } else if ["bm", "am", "dm"].contains(&opcode) {
-            ensure!(words(operands).next().is_some(), "nothing follows it");
-            for word in words(operands) {
+            self.id = Some(string(operands).context("a semicolon must follow the closing quote")?);
+        } else if matches!(opcode.as_bytes(), [b'c', b'0'..=b'9']) && self.points.is_empty() {
+            self.read_points(opcode, operands.trim_matches(QUOTES));
+        } else if opcode == "dm" {
+            self.expect_mate(operands.trim_matches(QUOTES).trim_start_matches('#'))?;
+        } else if ["bm", "am"].contains(&opcode) {
+            let words: Vec<_> = move_words(&operands.replace(QUOTES, " ")).collect();
+            ensure!(!words.is_empty(), "nothing follows it");
+            for word in &words {
                 match (opcode, word.strip_prefix('#')) {
-                    ("dm", moves) | ("bm", moves @ Some(_)) => self.expect_mate(moves.unwrap_or(word))?,
+                    ("bm", Some(moves)) => self.expect_mate(moves)?,
                     _ => {
                         let mv = self.game.parse_move(word)?;
                         let list = if opcode == "bm" { &mut self.best } else { &mut self.avoid };
@@ -58,6 +69,21 @@ impl Task {
             }
         }
         Ok(())
+    }
+
+    /// Reads a comment such as `f5=10, Be5+=2`. One that awards no legal move anything is only a comment.
+    fn read_points(&mut self, opcode: &str, comment: &str) {
+        let comment = comment.split('=').map(str::trim).collect::<Vec<_>>().join("=");
+        let award = |entry: &str| {
+            let (word, points) = entry.rsplit_once('=')?;
+            Some((self.game.parse_move(word).ok()?, points.parse().ok()?))
+        };
+        let entries = || comment.split([',', ';', ' ']).filter(|entry| !entry.is_empty());
+        self.points = entries().filter_map(award).collect();
+        let unread = entries().filter(|entry| !self.points.is_empty() && award(entry).is_none());
+        self.warnings.extend(
+            unread.map(|entry| format!("{opcode}: \"{}\" gives no legal move points", excerpt(entry))),
+        );
     }
 
     fn expect_mate(&mut self, text: &str) -> Result<()> {
@@ -76,20 +102,4 @@ impl Task {
             .is_some_and(|mv| (self.best.is_empty() || self.best.contains(mv)) && !self.avoid.contains(mv))
             && self.mate.is_none_or(is_soon_enough)
     }
-}
-
-/// The moves of a list as people write it, such as `1...Qg6 !, "exd6 e.p."`.
-fn words(operands: &str) -> impl Iterator<Item = &str> {
-    let words = operands.split(|c: char| c == ',' || c.is_whitespace() || QUOTES.contains(&c));
-    words
-        .map(|word| without_move_number(word.trim_end_matches("e.p.")))
-        .filter(|word| !word.trim_matches(['!', '?', '+']).is_empty())
-}
-
-fn without_move_number(word: &str) -> &str {
-    let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let after_dots = after_digits.trim_start_matches(['.', '…']);
-    // `dm 2.5` is no mate in 5.
-    let is_move = !after_dots.starts_with(|c: char| ('1'..='9').contains(&c));
-    if after_dots != after_digits && is_move { after_dots } else { word }
 }

@@ -34,6 +34,38 @@ fn operations_are_read_as_people_write_them() {
 }
 
 #[test]
+fn a_string_may_hold_escapes() {
+    for (written, meant) in [
+        (r#"id "say \"a; b\""; bm Nf3;"#, r#"say "a; b""#),
+        (r#"id "5\" long"; bm Nf3; c0 "x";"#, r#"5" long"#),
+        (r#"id "a\\"; bm Nf3; c0 "x";"#, r"a\"),
+        (r#"id "C:\games\"; bm Nf3; c0 "x";"#, r"C:\games\"),
+    ] {
+        let task = task(CASTLES, written).unwrap();
+        assert_eq!((task.id.as_deref(), task.best.len()), (Some(meant), 1), "{written}");
+    }
+}
+
+#[test]
+fn a_comment_may_award_points() {
+    let limits = Limits { depth: Some(4), ..Limits::default() };
+    let answer = |operations| {
+        let task = task(WINS_THE_QUEEN, operations).unwrap();
+        let warnings = task.warnings.concat();
+        let answer = answer_all([task].into(), &limits, 1).unwrap().remove(0);
+        (answer.solved, answer.points.map(|points| points.to_string()).unwrap_or_default(), warnings)
+    };
+    assert_eq!(
+        answer(r#"bm Kf2; c0 "Kf2=10, Nxd5=3, Ra8+=2";"#),
+        (false, "3 of 10 points".into(), "".into())
+    );
+    assert_eq!(answer(r#"c0 "a remark"; c1 "c3d5 = 100";"#), (true, "100 of 100 points".into(), "".into()));
+    assert_eq!(answer(r#"bm Nxd5; c0 "depth=20";"#), (true, "".into(), "".into()));
+    let (_, points, warning) = answer(r#"bm Kf2; c0 "Kf2=10, Qh5=3";"#);
+    assert!(points == "0 of 10 points" && warning.contains("Qh5=3"));
+}
+
+#[test]
 fn a_line_that_asks_for_nothing_clear_names_its_fault() {
     for (operations, fault) in [
         ("id \"a\";", "no bm, am or dm"),
@@ -68,14 +100,17 @@ fn a_task_is_solved_only_if_all_its_demands_are_met() {
         (IS_MATED_IN_ONE, "bm #-1;", true),
         (IS_MATED_IN_ONE, "bm #1;", false),
     ];
-    let tasks = cases.map(|(fen, operations, _)| task(fen, operations).unwrap());
+    let tasks: Arc<[Task]> = (1..)
+        .zip(cases)
+        .map(|(line, (fen, operations, _))| Task { line, ..task(fen, operations).unwrap() })
+        .collect();
     let limits = Limits { depth: Some(6), ..Limits::default() };
-    let [alone, shared] = [1, 3].map(|jobs| answer_all(&tasks, &limits, jobs).unwrap());
+    let [alone, shared] = [1, 3].map(|jobs| answer_all(tasks.clone(), &limits, jobs).unwrap());
     assert_eq!(alone.iter().map(|answer| answer.solved).collect::<Vec<_>>(), cases.map(|case| case.2));
     assert_eq!(serde_json::to_value(&alone).unwrap(), serde_json::to_value(&shared).unwrap());
     let failure = alone[1].to_string();
     assert!(
-        failure.starts_with("line 1 (odd): played Nxd5 +") && failure.contains("alone, Kf2 -"),
+        failure.starts_with("line 2 (odd): played Nxd5 +") && failure.contains("alone, Kf2 -"),
         "{failure}"
     );
     assert!(alone[7].to_string().ends_with(" #2 at depth 6; wanted #1"));

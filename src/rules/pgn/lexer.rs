@@ -1,4 +1,6 @@
-//! Cuts PGN into tags, comments, brackets and words, dropping only the space between them.
+//! Cuts PGN into lexemes, dropping only the space between them.
+
+use super::words::result_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -9,6 +11,11 @@ pub enum Kind {
     LineComment,
     Open,
     Close,
+    /// A move number such as `12.`, `12...`, `12)` or `12`, or its dots alone.
+    Number,
+    Glyph,
+    /// Never `0-0`, which only its place tells from castling.
+    Result,
     Word,
 }
 
@@ -19,27 +26,51 @@ pub struct Lexeme<'a> {
     pub text: &'a [u8],
 }
 
+impl Lexeme<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn is_comment(&self) -> bool {
+        matches!(self.kind, Kind::Comment | Kind::OpenComment | Kind::LineComment)
+    }
+
+    /// The value of a move number.
+    pub fn number(&self) -> Option<u32> {
+        let digits = (self.kind == Kind::Number).then(|| &self.text[..digits(self.text)])?;
+        str::from_utf8(digits).ok()?.parse().ok()
+    }
+
+    /// Whether this is a move number with the dots that announce Black's move.
+    pub fn is_blacks(&self) -> bool {
+        self.kind == Kind::Number && (self.text.ends_with(b"..") || !self.text.is_ascii())
+    }
+}
+
 /// The lexemes of `text` from an offset on.
-pub fn lexemes(text: &[u8], mut start: usize) -> impl Iterator<Item = Lexeme<'_>> {
+pub fn lexemes(text: &[u8], mut start: usize) -> impl Iterator<Item = Lexeme<'_>> + Clone {
     std::iter::from_fn(move || {
-        while let Some(length) = space_at(&text[start..]) {
-            start += length;
-        }
-        let rest = &text[start..];
-        let line = || &rest[..rest.iter().position(is_line_end).unwrap_or(rest.len())];
+        start += run(&text[start..], is_space);
+        let (before, rest) = (text[..start].last(), &text[start..]);
+        let line = || rest.iter().position(is_line_end).unwrap_or(rest.len());
         let (kind, length) = match rest.first()? {
             b'{' => match rest.iter().position(|&byte| byte == b'}') {
                 Some(brace) => (Kind::Comment, brace + 1),
                 None => (Kind::OpenComment, rest.len()),
             },
-            b';' => (Kind::LineComment, line().len()),
-            b'%' if text[..start].last().is_none_or(is_line_end) => (Kind::LineComment, line().len()),
+            b';' => (Kind::LineComment, line()),
+            b'%' if before.is_none_or(is_line_end) => (Kind::LineComment, line()),
             b'(' => (Kind::Open, 1),
             b')' => (Kind::Close, 1),
             b'[' if rest[1..].trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic) => {
                 (Kind::Tag, tag_length(rest))
             }
-            _ => (Kind::Word, word_length(rest)),
+            b'$' => (Kind::Glyph, 1 + digits(&rest[1..])),
+            b'!' | b'?' => (Kind::Glyph, 1 + usize::from(matches!(rest.get(1), Some(b'!' | b'?')))),
+            first if first.is_ascii_alphabetic() => (Kind::Word, word_length(rest)),
+            _ => (result_length(rest).map(|length| (Kind::Result, length)))
+                .or_else(|| Some((Kind::Number, number_length(rest, before)?)))
+                .unwrap_or_else(|| (Kind::Word, word_length(rest))),
         };
         start += length;
         Some(Lexeme { kind, start: start - length, text: &rest[..length] })
@@ -50,43 +81,115 @@ pub fn is_line_end(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
-/// Besides white space: a comma, a byte order mark, a no-break space and the end-of-file mark of DOS.
-fn space_at(text: &[u8]) -> Option<usize> {
-    match text {
-        [0xef, 0xbb, 0xbf, ..] => Some(3),
-        [0xc2, 0xa0, ..] => Some(2),
-        [byte, ..] if byte.is_ascii_whitespace() || b",\x1a".contains(byte) => Some(1),
-        _ => None,
-    }
+/// Besides white space: a comma, a byte order mark, a space of no width and the end-of-file mark of DOS.
+fn is_space(sign: char) -> bool {
+    sign.is_whitespace() || matches!(sign, ',' | '\u{feff}' | '\u{200b}' | '\x1a')
 }
 
-/// A glyph or a result is a word of its own even where it clings to a move, as in `Qh4#!0-1`.
-fn word_length(text: &[u8]) -> usize {
-    let spaced_results = ["1 - 0", "0 - 1", "1/2 - 1/2", "½ - ½"];
-    if let Some(result) = spaced_results.iter().find(|result| text.starts_with(result.as_bytes())) {
-        return result.len();
+/// The bytes taken by the leading characters that pass a test.
+fn run(text: &[u8], passes: impl Fn(char) -> bool) -> usize {
+    let mut length = 0;
+    while let Some(&byte) = text.get(length) {
+        let (sign, bytes) = match byte {
+            ..0x80 => (byte.into(), 1),
+            // No character of UTF-8 starts with these, which Windows writes between moves.
+            0x85 => ('…', 1),
+            0xa0 => (' ', 1),
+            _ => text[length..text.len().min(length + 4)]
+                .utf8_chunks()
+                .find_map(|chunk| Some(chunk.valid().chars().next()))
+                .flatten()
+                .map_or((char::REPLACEMENT_CHARACTER, 1), |sign| (sign, sign.len_utf8())),
+        };
+        if !passes(sign) {
+            break;
+        }
+        length += bytes;
     }
-    let is_mark = |at: usize| b"!?".contains(&text[at]);
-    let ends = |&at: &usize| {
-        b"{;()[$".contains(&text[at]) || is_mark(at) != is_mark(0) || space_at(&text[at..]).is_some()
+    length
+}
+
+fn digits(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| byte.is_ascii_digit()).count()
+}
+
+fn is_in_word(sign: char) -> bool {
+    !is_space(sign) && !matches!(sign, '{' | ';' | '(' | ')' | '[' | '$' | '!' | '?')
+}
+
+/// A result may be up to three words, as in `1 - 0` and `0,5-0,5`.
+fn result_length(text: &[u8]) -> Option<usize> {
+    const LONGEST: usize = 24;
+    let is_plain_number = matches!(text[digits(text)..], [b'.', ..]) && text[0] != b'0' && text[0] != b'.';
+    if is_plain_number || digits(text) > 1 {
+        return None;
+    }
+    let mut ends = [0; 3];
+    let mut end = 0;
+    for slot in &mut ends {
+        end +=
+            run(&text[end..text.len().min(LONGEST)], |sign| is_space(sign) && !matches!(sign, '\n' | '\r'));
+        end += run(&text[end..text.len().min(LONGEST)], is_in_word);
+        *slot = end;
+    }
+    ends.into_iter().rev().find(|&end| &text[..end] != b"0-0" && result_of(&text[..end]).is_some())
+}
+
+fn number_length(text: &[u8], before: Option<&u8>) -> Option<usize> {
+    let digits = digits(text);
+    let length = digits + run(&text[digits..], |sign| matches!(sign, '.' | '…'));
+    let starts_move = |rest: &[u8]| match rest.trim_ascii_start() {
+        [b'0', b'-', b'0', ..] | [b'1', b'.', b' ' | b'A'.., ..] => true,
+        rest => rest.first().is_some_and(|first| first.is_ascii_alphabetic() || !first.is_ascii()),
     };
-    let word = &text[..(1..text.len()).find(ends).unwrap_or(text.len())];
-    let results = ["1-0", "0-1", "1/2-1/2", "*"];
-    let before_result = results.iter().find_map(|result| word.strip_suffix(result.as_bytes()));
-    let has_move = |start: &&[u8]| start.iter().any(|byte| byte.is_ascii_alphabetic() || *byte == b'#');
-    before_result.filter(has_move).unwrap_or(word).len()
+    match &text[length..] {
+        // The bracket of `(1999)` closes something.
+        [b')' | b':' | b'-', rest @ ..]
+            if (1..=3).contains(&digits)
+                && before != Some(&b'(')
+                && starts_move(rest)
+                && text[..length + 1] != *b"0-" =>
+        {
+            Some(length + 1)
+        }
+        _ if length > digits => Some(length),
+        _ if digits == 0 || text[0] == b'0' => None,
+        rest => (starts_move(rest) || run(&rest[..rest.len().min(4)], is_in_word) == 0).then_some(digits),
+    }
 }
 
-/// Up to the first `]` that follows an unescaped quote, or else the whole line.
+/// A promotion's brackets belong to the move, as in `a8(Q)`. A result that clings to it, as in `Qh4#0-1`, does not.
+fn word_length(text: &[u8]) -> usize {
+    let mut length = 1.max(run(text, is_in_word));
+    let promotion = match (text[length - 1], &text[length..]) {
+        (b'1' | b'8' | b'=', [b'(', b'=', role, b')', ..]) if b"QRBNqrbn".contains(role) => 4,
+        (b'1' | b'8' | b'=', [b'(', role, b')', ..]) if b"QRBNqrbn".contains(role) => 3,
+        _ => 0,
+    };
+    if promotion > 0 {
+        length += promotion + run(&text[length + promotion..], is_in_word);
+    } else if text.starts_with(b"e. p.") {
+        length = "e. p.".len();
+    }
+    let word = &text[..length];
+    let last_letter = word.iter().rposition(|byte| byte.is_ascii_alphabetic() || *byte == b'#');
+    let is_result = |&at: &usize| {
+        (length - at > 1 || matches!(word[at], b'*' | 0x80..)) && result_of(&word[at..]).is_some()
+    };
+    last_letter.and_then(|last| (last + 1..length.min(last + 5)).find(is_result)).unwrap_or(length)
+}
+
+/// Up to the first `]` that no quotes hold, or else the whole line. Quotes within a value need no escape.
 fn tag_length(text: &[u8]) -> usize {
-    let (mut escaped, mut after_quote) = (false, false);
+    let (mut escaped, mut quoted, mut after_quote) = (false, false, false);
     for (at, byte) in text.iter().enumerate() {
         match byte {
             b'\n' | b'\r' => return at,
-            b']' if after_quote => return at + 1,
+            b']' if after_quote || !quoted => return at + 1,
             b' ' | b'\t' => {}
             _ => after_quote = *byte == b'"' && !escaped,
         }
+        quoted |= after_quote;
         escaped = *byte == b'\\' && !escaped;
     }
     text.len()

@@ -1,22 +1,23 @@
-//! PGN in and out, losing nothing on the way.
-//!
-//! pgn-reader skips `;` comments and any word it cannot read, and ends a game at a blank line. So
-//! the text is first cut into games and words here, and pgn-reader says what each tag and word means.
+//! PGN in and out, losing nothing on the way. Text that might hold moves is either read or named.
 
 mod lexer;
-mod meaning;
+mod movetext;
 mod parse;
 mod split;
 #[cfg(test)]
 mod tests;
+mod words;
 mod write;
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{FenWarning, Game};
-pub use meaning::unnumbered;
-pub use parse::{MAX_PLIES, PgnError};
+use super::Game;
+pub use parse::{MAX_PLIES, PgnError, PgnWarning};
 pub use split::{Piece, PieceKind, Pieces};
+pub use words::move_words;
+
+/// How a side's passing is written.
+pub const NULL_MOVE: &str = "--";
 
 /// One game, with everything that was written about it.
 #[derive(Clone, Debug, Default)]
@@ -25,8 +26,7 @@ pub struct Record {
     header: Vec<Vec<u8>>,
     pub tags: Vec<(String, String)>,
     pub start: Game,
-    /// What was put right in the FEN tag.
-    pub warnings: Vec<FenWarning>,
+    pub warnings: Vec<PgnWarning>,
     /// What stands before the first move.
     intro: Vec<Token>,
     /// The main line.
@@ -37,7 +37,8 @@ pub struct Record {
 
 #[derive(Clone, Debug)]
 pub struct Turn {
-    pub played: Move,
+    /// `None` is a null move.
+    pub played: Option<Move>,
     /// The move's glyphs, comments and variations.
     pub notes: Vec<Token>,
 }
@@ -55,6 +56,8 @@ pub enum Token {
     /// A comment that runs to the end of its line, with its `;` or `%`.
     LineComment(Vec<u8>),
     Variation(Vec<Token>),
+    /// A variation that could not be read, as it was written.
+    Unread(Vec<u8>),
     /// A result, or a sign such as `+-`.
     Sign(Vec<u8>),
 }
@@ -78,9 +81,26 @@ impl Record {
                 .collect(),
             tags: tags.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
             start,
-            turns: moves.iter().map(|&played| Turn { played, notes: Vec::new() }).collect(),
+            turns: moves.iter().map(|&played| Turn { played: Some(played), notes: Vec::new() }).collect(),
             ..Self::default()
         }
+    }
+
+    /// The game before each turn of the main line, and then after the last.
+    pub fn positions(&self) -> impl Iterator<Item = Game> {
+        let mut turns = self.turns.iter();
+        std::iter::successors(Some(self.start.clone()), move |before| {
+            let mut game = before.clone();
+            game.take_turn(turns.next()?.played);
+            Some(game)
+        })
+    }
+
+    /// The game after its main line.
+    pub fn end(&self) -> Game {
+        let mut game = self.start.clone();
+        self.turns.iter().for_each(|turn| game.take_turn(turn.played));
+        game
     }
 
     pub fn tag(&self, name: &str) -> Option<&str> {
@@ -98,7 +118,7 @@ pub fn move_number(ply: u32) -> String {
     format!("{}{}", ply / 2 + 1, if ply.is_multiple_of(2) { "." } else { "..." })
 }
 
-/// PGN text for display. A byte that is not UTF-8 shows as U+FFFD.
-pub fn to_text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
+/// Whether a game starts in this line, if none is under way.
+pub fn starts_game(line: &[u8]) -> bool {
+    split::game_start(line, 0).is_some()
 }

@@ -4,15 +4,16 @@ use std::io::{self, BufRead};
 use std::mem;
 
 use super::lexer::{Kind, Lexeme, is_line_end, lexemes};
-use super::meaning::{Meaning, outcome_of, unnumbered};
-use super::to_text;
-use crate::rules::notation::as_typed;
+use super::words::{first_moves, is_closing_remark, is_move, is_prose, resembles_move};
+use crate::rules::lines::{excerpt, to_text};
 
 pub const MAX_GAME_BYTES: usize = 1 << 20;
 
 #[derive(Debug)]
 pub struct Piece {
     pub kind: PieceKind,
+    /// Where it starts, counted from 1.
+    pub line: usize,
     pub text: Vec<u8>,
 }
 
@@ -23,12 +24,32 @@ pub enum PieceKind {
     Text,
 }
 
+impl Piece {
+    /// A warning if text outside any game might hold moves, even in a comment. Every reader must show it.
+    pub fn unread_moves(&self) -> Option<String> {
+        let bare = |&byte: &u8| if b"{};%[]\"".contains(&byte) { b' ' } else { byte };
+        let text: Vec<u8> = (self.kind == PieceKind::Text).then(|| self.text.iter().map(bare).collect())?;
+        let (before, rest) = self.text.split_at(first_moves(lexemes(&text, 0))?.start);
+        let shown = excerpt(&to_text(rest.split(is_line_end).next()?));
+        Some(format!(
+            "line {}: \"{shown}\" looks like moves, but is no part of a game",
+            self.line + line_ends(before)
+        ))
+    }
+}
+
+fn line_ends(text: &[u8]) -> usize {
+    let is_lone_return = |at: usize| text[at] == b'\r' && text.get(at + 1) != Some(&b'\n');
+    (0..text.len()).filter(|&at| text[at] == b'\n' || is_lone_return(at)).count()
+}
+
 pub struct Pieces<R> {
     input: R,
     line: Vec<u8>,
     /// How much of `line` has gone into pieces.
     taken: usize,
     text: Vec<u8>,
+    lines_before: usize,
     seen: Seen,
 }
 
@@ -51,7 +72,7 @@ struct Seen {
 
 impl<R: BufRead> Pieces<R> {
     pub fn new(input: R) -> Self {
-        Self { input, line: Vec::new(), taken: 0, text: Vec::new(), seen: Seen::default() }
+        Self { input, line: Vec::new(), taken: 0, text: Vec::new(), lines_before: 0, seen: Seen::default() }
     }
 
     /// Reads up to LF, CRLF or CR, or until the line alone is too long for a game.
@@ -75,8 +96,11 @@ impl<R: BufRead> Pieces<R> {
 
     fn hand_over(&mut self) -> Piece {
         let is_game = (self.seen.tags || self.seen.words) && !self.seen.too_long;
+        let line = self.lines_before + 1;
+        self.lines_before += line_ends(&self.text);
         Piece {
             kind: if is_game { PieceKind::Game } else { PieceKind::Text },
+            line,
             text: mem::take(&mut self.text),
         }
     }
@@ -127,14 +151,14 @@ impl Seen {
             start += line[from..].iter().position(|&byte| byte == b'}')? + 1;
             self.open_comment = false;
         } else if !(self.tags || self.words) {
-            let is_prose = is_prose(first, line, from > 0);
-            // A comment that a blank line sets off from the tags is about the file.
-            if (self.prose && !is_prose) || (self.comments && after_blank && first.kind == Kind::Tag) {
-                return Some(from);
+            let game = if first.is_comment() { Some(first.start) } else { game_start(line, from) };
+            if game != Some(first.start) {
+                self.prose = true;
+                return game;
             }
-            self.prose = is_prose;
-            if is_prose {
-                return None;
+            // A comment that a blank line sets off from the tags is about the file.
+            if self.prose || (self.comments && after_blank && first.kind == Kind::Tag) {
+                return Some(from);
             }
         } else if self.ends_before(first, line, after_blank) {
             return Some(from);
@@ -147,22 +171,23 @@ impl Seen {
     fn ends_before(&self, first: Lexeme<'_>, line: &[u8], after_blank: bool) -> bool {
         let mut all = lexemes(line, first.start);
         if self.result {
-            let comments = [Kind::Comment, Kind::OpenComment, Kind::LineComment];
-            return after_blank || !all.all(|lexeme| comments.contains(&lexeme.kind));
+            return after_blank || !all.all(|one| one.is_comment());
         }
         if !self.words {
             return after_blank && first.text.starts_with(&self.first_tag);
         }
-        if self.open_variations > 0 {
+        if self.open_variations > 0 || (self.tags && !after_blank) {
             return false;
         }
-        if let Some(rest) = line[first.start..].strip_prefix(b"1.") {
-            let rest = rest.trim_ascii_start();
-            let is_blacks = rest.starts_with(b".") || rest.starts_with("…".as_bytes());
-            return !is_blacks && (after_blank || !self.tags);
+        if is_first_number(&first) {
+            return !all.nth(1).is_some_and(|dots| dots.is_blacks());
         }
-        // Between games that have neither tags nor results there may be titles.
-        after_blank && !self.tags && first.text[0].is_ascii_alphabetic() && !all.any(|one| is_move(one.text))
+        let all: Vec<_> = all.collect();
+        let is_ending = all.last().is_some_and(|last| last.kind == Kind::Result) && is_closing_remark(&all);
+        let is_title =
+            !first.is_comment() && all.iter().any(is_prose) && !all.iter().any(is_move) && !is_ending;
+        (after_blank && is_title)
+            || game_start(line, first.start).is_some_and(|start| start > first.start && is_prose(&first))
     }
 
     /// Whether the lexeme belongs to this game.
@@ -185,42 +210,51 @@ impl Seen {
             }
             Kind::Open => self.open_variations += 1,
             Kind::Close => self.open_variations = self.open_variations.saturating_sub(1),
-            Kind::Word => {
+            Kind::Number | Kind::Glyph | Kind::Result | Kind::Word => {
                 self.words = true;
-                self.result = self.open_variations == 0 && outcome_of(text).is_some();
+                self.result = self.open_variations == 0 && kind == Kind::Result;
             }
         }
         true
     }
 }
 
-fn is_move(word: &[u8]) -> bool {
-    Meaning::of(as_typed(&to_text(word)).as_bytes()).san.is_some()
+fn is_first_number(one: &Lexeme<'_>) -> bool {
+    one.number() == Some(1) && one.text.len() > 1 && !one.is_blacks()
 }
 
-/// Whether a line outside any game starts none.
-fn is_prose(first: Lexeme<'_>, line: &[u8], follows_game: bool) -> bool {
-    match first.kind {
-        Kind::Word if first.text.starts_with(b"1.") => false,
-        Kind::Word => {
-            let words = || {
-                lexemes(line, first.start).map(|next| unnumbered(next.text)).filter(|word| !word.is_empty())
-            };
-            let starts_game = words().next().is_some_and(|word| is_move(word) || word == b"*");
-            // Moves that end in a result are a game even if its first word is mistyped.
-            let ends_game = || {
-                let is_result = |word| outcome_of(word).is_some();
-                // Looking to the line's end for each of many games on it would take quadratic time.
-                let length = match follows_game {
-                    true => words().position(is_result),
-                    false => words().enumerate().last().filter(|last| is_result(last.1)).map(|last| last.0),
-                };
-                length.is_some_and(|length| words().take(length).any(is_move))
-            };
-            !(starts_game || ends_game())
+/// Where a game starts in a line outside any: at its first word, after a label such as `Game 3:`, or nowhere.
+pub fn game_start(line: &[u8], from: usize) -> Option<usize> {
+    let all = lexemes(line, from);
+    let first = all.clone().next()?;
+    let is_tag = |one: &Lexeme<'_>| one.kind == Kind::Tag && one.text.contains(&b'"');
+    let opens = match all.clone().find(|one| one.kind != Kind::Number) {
+        Some(tag) if first.kind == Kind::Tag => is_tag(&tag) || all.clone().all(|one| one.kind == Kind::Tag),
+        Some(word) if first.kind == Kind::Number && resembles_move(&word) => {
+            first.text.len() > 1 || is_move(&word)
         }
-        Kind::Tag => !first.text.contains(&b'"') && !first.text.trim_ascii_end().ends_with(b"]"),
-        Kind::Open | Kind::Close => true,
-        _ => false,
+        Some(word) => is_move(&word) || word.text == b"*",
+        None => false,
+    };
+    if opens {
+        return Some(first.start);
+    }
+
+    // Looking to the line's end for each of many games on it would take quadratic time.
+    let length = all.clone().position(|one| one.kind == Kind::Result || is_tag(&one));
+    let head: Vec<_> = all.take(length.map_or(usize::MAX, |last| last + 1)).collect();
+    let last = head.last()?;
+    if is_first_number(&first) && !head.iter().any(is_prose) {
+        return Some(first.start);
+    }
+    let is_labelled = |&at: &usize| is_first_number(&head[at]) && resembles_move(&head[at + 1]);
+    let after_colon = |at: usize| {
+        line[..head[at].start].trim_ascii_end().ends_with(b":") && !head[at..].iter().any(is_prose)
+    };
+    match (1..head.len() - 1).find(is_labelled) {
+        Some(at) if last.kind == Kind::Result || after_colon(at) => Some(head[at].start),
+        // Moves that end in a result are a game even if its first word is mistyped.
+        _ if last.kind == Kind::Result && first_moves(head.iter().copied()).is_some() => Some(first.start),
+        _ => is_tag(last).then_some(last.start),
     }
 }

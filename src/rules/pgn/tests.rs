@@ -1,4 +1,5 @@
 use super::*;
+use crate::rules::lines::to_text;
 
 fn pieces(text: &[u8]) -> Vec<Piece> {
     let pieces: Vec<_> = Pieces::new(text).map(Result::unwrap).collect();
@@ -11,6 +12,128 @@ fn games(text: impl AsRef<[u8]>) -> Vec<String> {
     let games = pieces(text.as_ref()).into_iter().filter(|piece| piece.kind == PieceKind::Game);
     let written = |record: Record| to_text(&record.to_pgn()).trim_end().to_owned();
     games.map(|game| Record::parse(&game.text).map_or_else(|error| error.to_string(), written)).collect()
+}
+
+/// All that is said about the text, short of a game's fault.
+fn warnings(text: &str) -> Vec<String> {
+    let of_piece = |piece: Piece| match (piece.kind, Record::parse(&piece.text)) {
+        (PieceKind::Game, Ok(record)) => record.warnings.iter().map(ToString::to_string).collect(),
+        _ => Vec::from_iter(piece.unread_moves()),
+    };
+    pieces(text.as_bytes()).into_iter().flat_map(of_piece).collect()
+}
+
+/// Each spelling, put for the `_` of a game, gives the same game without a warning.
+fn assert_read(game: &str, spellings: &str, meant: &str) {
+    for spelling in spellings.split('|') {
+        let typed = game.replace('_', spelling);
+        assert_eq!(games(&typed), [meant], "{typed}");
+        assert_eq!(warnings(&typed), [""; 0], "{typed}");
+    }
+}
+
+#[test]
+fn reads_each_spelling_of_a_null_move_a_result_and_a_special_move() {
+    let null = "--|Z0|z0|<>|0000|@@@@|null|––|pass";
+    assert_read("1. Nf3 Nc6 2. e3 _ 3. Ne5 *", null, "1. Nf3 Nc6 2. e3 -- 3. Ne5 *");
+    assert_read("1. e4 _", "1-0|1:0|1 : 0|1–0|(1-0)|1-0.", "1. e4 1-0");
+    assert_read("1. e4 _", "½:½|0.5-0.5|0,5-0,5|1/2 - 1/2|1/2:1/2|½", "1. e4 1/2-1/2");
+    assert_read("1. e4 e5 _", "½-0|1/2:0", "1. e4 e5 1/2-0");
+    assert_read("1. e4 Black resigns _", "1-0|(1-0)", "1. e4 {Black resigns} 1-0");
+    assert_read("1. e4 e5 2. _", "White lost on time", "1. e4 e5 {White lost on time} *");
+    assert_read("1. e4_Draw agreed. ½-½", " |\n|\n\n", "1. e4 {Draw agreed.} 1/2-1/2");
+    let passing = "ep|e.p.| e.p| e. p.| (e.p.)|(ep)| EP";
+    assert_read("1. e4 a6 2. e5 d5 3. exd6_ a5", passing, "1. e4 a6 2. e5 d5 3. exd6 a5 *");
+    let tag = "[FEN \"7k/P7/8/8/8/8/8/K7 w - -\"]\n\n";
+    assert_read(
+        &format!("{tag}1. a8_ Kg7"),
+        "(Q)|=(Q)+|(=Q)|/Q|Q|=♕|(q) ch",
+        &format!("{tag}1. a8=Q+ Kg7 *"),
+    );
+    assert_read("1_e4 e5 2_Nf3", ") |)|.) |: |- | ", "1. e4 e5 2. Nf3 *");
+    assert_read("_ 1. c4 e5", "Game 3:|3)|Tal - Li, 1. Bundesliga:", "1. c4 e5 *");
+}
+
+#[test]
+fn windows_1252_is_read_like_its_utf8_copy() {
+    for (saved, meant) in [
+        (&b"1. e4 \xbd-\xbd"[..], "1. e4 1/2-1/2"),
+        (b"1. e4 \xbd\xa0\x96\xa0\xbd", "1. e4 1/2-1/2"),
+        (b"1.\xa0e2\x96e4 1\x85d5\xa02. e\xd7d5 1\x960", "1. e4 d5 2. exd5 1-0"),
+        (b"1. e4\n\n1\x85 e5\xb1 0\x971", "1. e4 e5 ± 0-1"),
+    ] {
+        assert_eq!(games(saved), [meant]);
+    }
+    let names =
+        ["Müller, Karsten", "Réti", "Sämisch", "Ståhlberg", "Grünfeld", "Peña", "Bjørn", "Ólafsson", "à"];
+    for name in names {
+        let saved: Vec<u8> = format!("[White \"{name}\"]").chars().map(|letter| letter as u8).collect();
+        assert_eq!(Record::tags_in(&saved)[0].1, name);
+    }
+    assert_eq!(Record::tags_in(b"[White \x93Kasparov\x94]")[0].1, "Kasparov");
+}
+
+#[test]
+fn a_last_0_0_is_told_from_castling() {
+    let open = "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5";
+    assert_read(&format!("{open} _"), "0-0|0:0", &format!("{open} 0-0"));
+    assert_read(&format!("{open} _"), "4. 0-0", &format!("{open} 4. O-O *"));
+    assert_read(&format!("{open} _"), "4. 0-0 0-0", &format!("{open} 4. O-O O-O *"));
+    assert_read("1. e4 _", "0-0", "1. e4 0-0");
+    let tagged = format!("[Result \"0-0\"]\n\n{open} 4. d3 0-0");
+    assert_read(&tagged, "", &tagged);
+    assert!(warnings(&format!("{open} 4. d3 0-0"))[0].contains("read as castling"));
+}
+
+#[test]
+fn a_title_is_no_game() {
+    for title in [
+        "1. Kasparov - Topalov, 1999",
+        "1) Tal - Li 1-0",
+        "12. Round",
+        "U8 final, board 1",
+        "[Draft] games",
+        "-----",
+    ] {
+        let file = format!("{title}\n1. e4 e5 *\n{title}\n\n[White \"a\"]\n\n1. d4 *");
+        assert_eq!(games(&file), ["1. e4 e5 *", "[White \"a\"]\n\n1. d4 *"], "{title}");
+        assert_eq!(warnings(&file), [""; 0]);
+    }
+}
+
+#[test]
+fn moves_that_are_not_read_are_named() {
+    for (text, named) in [
+        ("Title\r\nThen came 1. c4 e5 and more", "line 2: \"1. c4 e5 and more\""),
+        ("1. e4 *\nHe tried Nf3 Nc6 too", "line 2: \"Nf3 Nc6 too\""),
+        ("{never closed\n1. e4 e5 *", "line 2: \"1. e4 e5 *\""),
+        ("[Event \"a\" 1. e4 e5\n*", "is never closed"),
+        ("1. e4 e5; 2. Nf3 Nc6", "the comment ; 2. Nf3 Nc6 may hide"),
+        ("1. e4 {good 1... e5 2. Nf3 {too} Nc6", "may hide"),
+    ] {
+        assert!(matches!(&warnings(text)[..], [one] if one.contains(named)), "{text}: {:?}", warnings(text));
+    }
+}
+
+#[test]
+fn a_bad_variation_is_named_and_kept_and_spares_the_rest() {
+    let game = "1. e4 e5 ( 1... d5 (1... c5  2. Qh8 {sic}) 2. exd5 ) 2. Nf3 *";
+    assert_eq!(games(game), [game]);
+    let named = "the variation (1... c5  2. Qh8 {sic}) is left unread: at move 2. illegal move Qh8";
+    assert_eq!(warnings(game), [named]);
+}
+
+#[test]
+fn a_variant_tag_may_name_a_speed_or_a_kind_of_start() {
+    for (variant, chess960) in
+        [("DFRC", true), ("Double Fischer Random", true), ("blitz", false), ("Rated Rapid 10+5", false)]
+    {
+        let game = format!("[Variant \"{variant}\"] [FEN “4k3/8/8/8/8/8/8/4K2R w K -”] O-O");
+        assert_eq!(Record::parse(game.as_bytes()).unwrap().start.castling_mode().is_chess960(), chess960);
+    }
+    for variant in ["Antichess", "3-check", "blitz atomic", "Chess480", "wild/5"] {
+        assert!(games(format!("[Variant \"{variant}\"] e4"))[0].ends_with("is not chess"));
+    }
 }
 
 #[test]
@@ -89,14 +212,16 @@ fn names_the_fault_and_its_move() {
         ("1. Nf3Nc6 *", "at move 1. unreadable move Nf3Nc6"),
         ("1. e4 junk.e5 *", "at move 1... unreadable move junk.e5"),
         ("1. e4 1-0x", "at move 1... unreadable move 1-0x"),
-        (
-            "[FEN “7k/8/8/8/8/8/4P3/K7 w - -”]\n1. e4 *",
-            "its FEN tag does not have its value in straight quotes",
-        ),
         ("e9 e5 2. Nf3 1-0", "at move 1. unreadable move e9"),
         ("12. Nf3 Nc6 *", "it starts at move 12, but has no FEN tag for that position"),
-        ("1. e4 -- *", "at move 1... unreadable move --"),
-        ("1. e4 e5 (1... d5 2. Qh8) *", "at move 2. illegal move Qh8"),
+        ("1. e4 f5 2. Qh5+ -- *", "at move 2... a null move leaves the king in check"),
+        ("1. Nf3 Nc6 2. e3 ~ 3. Ne5 *", &format!("at move 2... {}", movetext::Fault::Missing)),
+        ("1. Nf3 Nc6 2. e3 3. Ne5 *", &format!("at move 2... {}", movetext::Fault::Missing)),
+        ("1. Nf3 Nc6 2... Ne5 *", &format!("at move 2. {}", movetext::Fault::Missing)),
+        ("1. e4 e5 1. d4 d5", "at move 2. the numbers start again, with no result before them"),
+        ("1. 5254 5755", "at move 1. unreadable move 5254"),
+        ("1. P-K4 P-K4", "at move 1. unreadable move P-K4"),
+        ("1. e4 Nf resigns 1-0", "at move 1... unreadable move Nf"),
         ("1. e4 (1. d4 *", "at move 1... a variation is never closed"),
         ("1. e4 ) *", "at move 1... a bracket belongs to no variation"),
         ("[Variant \"Atomic\"] 1. e4 *", "the variant Atomic is not chess"),
@@ -145,6 +270,10 @@ fn writing_is_stable_whatever_is_read() {
         "é",
         "--",
         "+-",
+        "0-0",
+        "1)",
+        "resigns",
+        "½",
     ];
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..3000 {

@@ -3,7 +3,8 @@
 use shakmaty::san::SanPlus;
 
 use super::lexer::is_line_end;
-use super::{Record, Token, move_number, ply_of};
+use super::words::result_of;
+use super::{NULL_MOVE, Record, Token, move_number, ply_of};
 
 const LINE_BYTES: usize = 79;
 
@@ -20,16 +21,18 @@ impl Record {
             writer.text.push(b'\n');
         }
         writer.tokens(&self.intro);
-        let mut position = self.start.position().clone();
+        let mut game = self.start.clone();
         for turn in &self.turns {
+            let mut position = game.position().clone();
             let ply = ply_of(&position);
-            let san = SanPlus::from_move_and_play_unchecked(&mut position, turn.played).to_string();
-            writer.token(&Token::Move { ply, san });
+            let san = turn.played.map(|played| SanPlus::from_move_and_play_unchecked(&mut position, played));
+            writer.token(&Token::Move { ply, san: san.map_or(NULL_MOVE.into(), |san| san.to_string()) });
             writer.tokens(&turn.notes);
+            game.take_turn(turn.played);
         }
         if self.outro.is_empty() {
-            let result = self.tag("Result").filter(|result| ["1-0", "0-1", "1/2-1/2"].contains(result));
-            writer.word(result.unwrap_or("*").as_bytes());
+            let result = self.tag("Result").and_then(|result| result_of(result.as_bytes()));
+            writer.word(result.as_deref().unwrap_or("*").as_bytes());
         }
         writer.tokens(&self.outro);
         writer.end_line();
@@ -42,7 +45,7 @@ impl Record {
         let outro = self.outro.iter().take(usize::from(self.turns.is_empty()));
         self.intro.iter().chain(outro).any(|token| match token {
             Token::Sign(sign) => sign != b"*",
-            other => matches!(other, Token::Glyph(_)),
+            other => !matches!(other, Token::Comment(_) | Token::LineComment(_)),
         })
     }
 }
@@ -65,6 +68,7 @@ impl Writer {
             Token::Move { ply, san } => self.word(format!("{} {san}", move_number(*ply)).as_bytes()),
             Token::Glyph(glyph) => return self.word(format!("${glyph}").as_bytes()),
             Token::Sign(sign) => return self.word(sign),
+            Token::Unread(text) => self.word(text),
             Token::Comment(comment) => self.word(&[b"{", &comment[..], b"}"].concat()),
             Token::LineComment(comment) => {
                 if comment.starts_with(b"%") {

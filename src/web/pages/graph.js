@@ -22,7 +22,7 @@ export class Graph {
     element.addEventListener("pointermove", pick);
   }
 
-  /** @param {ReviewedMove[]} moves */
+  /** @param {{ chances: number, mark?: string | null }[]} moves */
   show(moves) {
     this.#count = moves.length;
     const heights = moves.map(({ chances }) => 100 - chances);

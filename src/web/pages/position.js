@@ -21,11 +21,12 @@ export function sideOf(piece) {
 }
 
 /**
- * Makes a move in place, and returns the squares that its piece left and reached.
+ * Makes a move in place, and returns the squares that its piece left and reached: none for a null move.
  * @param {Map<string, string>} pieces
  * @param {Step} step
  */
 function movePiece(pieces, { uci, san }) {
+  if (uci === "0000") return [];
   const [from, to, promotion] = [uci.slice(0, 2), uci.slice(2, 4), uci[4]];
   const piece = pieces.get(from) ?? "";
   const own = (/** @type {string} */ role) => (sideOf(piece) === "white" ? role.toUpperCase() : role);

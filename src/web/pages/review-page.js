@@ -51,7 +51,9 @@ function showGame(index) {
   game = games[index];
   byId("players").replaceChildren(summary("white"), summary("black"));
   listMoves(byId("moves"), plyOf(game.fen), game.moves, showMove);
-  graph.show(game.moves);
+  let chances = 50;
+  // A null move has no score of its own, so the graph stays level across it.
+  graph.show(game.moves.map((move) => ({ mark: move.mark, chances: (chances = move.chances ?? chances) })));
   showMove(-1);
 }
 
@@ -61,11 +63,11 @@ async function showMove(index) {
   const stepped = index === current + 1;
   current = index;
   const move = game.moves[index];
-  const arrows = move?.mark ? [{ uci: move.best.uci, best: true }] : [];
+  const arrows = move?.mark && move.best ? [{ uci: move.best.uci, best: true }] : [];
   board.show({ ...sceneAfter(game.fen, game.moves.slice(0, index + 1)), arrows });
   if (stepped) board.slide();
   const name = move ? `${moveNumber(plyOf(game.fen) + index)} ${move.san}${move.mark ?? ""}` : "Start";
-  const score = !move ? "" : move.san.endsWith("#") ? "checkmate" : `${scoreText(move.score)} for White`;
+  const score = !move?.score ? "" : move.san.endsWith("#") ? "checkmate" : `${scoreText(move.score)} for White`;
   byId("status").replaceChildren(html("b", { class: move?.mark ? VERDICTS[move.mark] : "" }, name), ` ${score}`);
   byId("verdict").replaceChildren(verdict(move), " ", html("q", {}, move?.comment ?? ""));
   graph.point(index, `${name} ${score}`);
@@ -76,13 +78,15 @@ async function showMove(index) {
   const [shown, subject] = [game, move ?? game.moves[0]];
   tree.release();
   if (!subject) return tree.say(game.error ? `Not reviewed: ${game.error}` : "This game has no moves.");
+  if (!subject.tree) return tree.say("A null move is not searched.");
   const analysis = await unpack(subject.tree);
   if (shown === game && index === current) tree.show(analysis, subject.uci);
 }
 
-/** @param {ReviewedMove | undefined} move */
+/** @param {ReviewedMove | NullMove | undefined} move */
 function verdict(move) {
   if (!move) return ["Event", "Site", "Date"].map((name) => tagOf(game.tags, name)).filter(Boolean).join(" · ");
+  if (!move.best) return "A null move: the side to move passes.";
   if (move.uci === move.best.uci) return "Candor’s choice too.";
   const cost = `${counted(Math.round(move.lost), "point")} of winning chances`;
   if (move.mark) return `${capitalised(VERDICTS[move.mark])}: it gives up ${cost}. ${move.best.san} was better.`;

@@ -51,13 +51,18 @@ interface ReviewedMove extends Step {
   tree: string;
 }
 
+interface NullMove extends Step, Partial<Record<"score" | "chances" | "mark" | "best", undefined>> {
+  comment: string;
+  tree: null;
+}
+
 interface ReviewedGame {
   number: number;
   tags: Record<string, string>;
   error: string | null;
   fen: string;
   accuracy: Record<Side, number | null>;
-  moves: ReviewedMove[];
+  moves: (ReviewedMove | NullMove)[];
 }
 
 interface LegalMove extends Step {

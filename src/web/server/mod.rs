@@ -7,6 +7,7 @@ mod notes;
 mod search;
 mod state;
 
+use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 
 use anyhow::{Context, Result};
@@ -21,6 +22,6 @@ pub struct Args {
 pub fn run(Args { port }: Args) -> Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .with_context(|| format!("cannot listen on port {port} (choose another with --port)"))?;
-    println!("Candor is at http://{}/ (Ctrl-C stops it)", listener.local_addr()?);
+    writeln!(io::stdout(), "Candor is at http://{}/ (Ctrl-C stops it)", listener.local_addr()?)?;
     http::runtime()?.block_on(http::serve(listener))
 }

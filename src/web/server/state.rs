@@ -6,7 +6,8 @@ use shakmaty::{Move, Position};
 
 use crate::explain::analysis::Step;
 use crate::explain::wording::ending_text;
-use crate::rules::pgn::{MAX_PLIES, PieceKind, Pieces, Record, to_text};
+use crate::rules::lines::to_text;
+use crate::rules::pgn::{MAX_PLIES, PieceKind, Pieces, Record};
 use crate::rules::{Ending, FenWarning, Game, legal_moves};
 
 #[derive(Deserialize)]
@@ -41,7 +42,7 @@ pub struct State {
     legal: Vec<Legal>,
     ending: Option<String>,
     pgn: String,
-    /// What was dropped from the FEN.
+    /// What was dropped from the FEN, or left unread in the PGN.
     warnings: Vec<String>,
 }
 
@@ -84,12 +85,19 @@ pub fn of_position(played: &Played) -> Result<State> {
 
 /// The main line of the first game.
 pub fn of_pgn(Import { pgn }: &Import) -> Result<State> {
-    let first = Pieces::new(pgn.as_bytes()).flatten().find(|piece| piece.kind == PieceKind::Game);
+    let mut warnings = Vec::new();
+    let pieces = Pieces::new(pgn.as_bytes()).flatten();
+    let first = pieces
+        .inspect(|piece| warnings.extend(piece.unread_moves()))
+        .find(|piece| piece.kind == PieceKind::Game);
     let record = Record::parse(&first.context("the text holds no game")?.text).context("bad PGN")?;
-    let moves: Vec<_> = record.turns.iter().map(|turn| turn.played).collect();
+    warnings.extend(record.warnings.iter().map(ToString::to_string));
+    // A game that is played on has no null moves.
+    let skipped = record.turns.iter().rposition(|turn| turn.played.is_none()).map_or(0, |last| last + 1);
+    warnings.extend((skipped > 0).then(|| "the game is loaded from after its last null move".into()));
+    let moves: Vec<_> = record.turns[skipped..].iter().filter_map(|turn| turn.played).collect();
     // Later requests name the start by its FEN alone, so castling is written as that FEN implies.
-    let start = Game::from_fen(&record.start.fen(), false)?.0;
-    let warnings = record.warnings.iter().map(FenWarning::to_string).collect();
+    let start = Game::from_fen(&record.positions().nth(skipped).unwrap_or_default().fen(), false)?.0;
     Ok(State { warnings, ..State::new(start, &moves, None) })
 }
 

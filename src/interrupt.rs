@@ -1,0 +1,57 @@
+//! Ctrl-C and `kill`, for commands that hold finished work: they get a moment to hand it in.
+
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+use std::thread;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, RecvTimeoutError};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
+
+const POLL: Duration = Duration::from_millis(20);
+/// After this long the process ends anyway, since its reader may have stalled.
+const GRACE: Duration = Duration::from_secs(10);
+
+/// The signal that has come, or 0.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// From now on a signal calls `stop`, and does not end the process at once.
+pub fn catch(stop: impl FnOnce() + Send + 'static) {
+    let watch = || {
+        while !has_come() {
+            thread::sleep(POLL);
+        }
+        stop();
+        thread::sleep(GRACE);
+        pass_on();
+    };
+    // If the system refuses either step, the work is still worth doing.
+    if thread::Builder::new().stack_size(128 << 10).spawn(watch).is_ok() {
+        for signal in [SIGINT, SIGTERM] {
+            let _ = flag::register_usize(signal, SIGNAL.clone(), signal as usize);
+        }
+    }
+}
+
+pub fn has_come() -> bool {
+    SIGNAL.load(SeqCst) != 0
+}
+
+/// The next message, or `None` once there will be none or a signal has come.
+pub fn receive<T>(messages: &Receiver<T>) -> Option<T> {
+    while !has_come() {
+        match messages.recv_timeout(POLL) {
+            Err(RecvTimeoutError::Timeout) => {}
+            received => return received.ok(),
+        }
+    }
+    None
+}
+
+/// Ends the process by the signal that has come, if any, so that a shell's loop ends too.
+pub fn pass_on() {
+    if has_come() {
+        let _ = low_level::emulate_default_handler(SIGNAL.load(SeqCst) as i32);
+    }
+}

@@ -1,0 +1,131 @@
+//! Opens a user's file as text, or says why it is none.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::mem;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use same_file::Handle;
+
+use super::lines::{MAX_LINE_BYTES, to_text};
+use super::{pgn, records};
+
+/// How a packed file starts, what packed it, and the command that prints its contents.
+const PACKED: [(&[u8], &str, &str); 12] = [
+    (b"\x1f\x8b", "gzip", "gzip -dc"),
+    (b"\x1f\x9d", "compress", "gzip -dc"),
+    (b"\x28\xb5\x2f\xfd", "zstd", "zstd -dc"),
+    (b"\x50\x2a\x4d\x18", "zstd", "zstd -dc"),
+    (b"PK\x03\x04", "zip", "unzip -p"),
+    (b"BZh", "bzip2", "bzip2 -dc"),
+    (b"\xfd7zXZ", "xz", "xz -dc"),
+    (b"\x5d\x00\x00", "lzma", "xz -dc"),
+    (b"\x04\x22\x4d\x18", "lz4", "lz4 -dc"),
+    (b"LZIP\x01", "lzip", "lzip -dc"),
+    (b"7z\xbc\xaf", "7-Zip", "7z e -so"),
+    (b"Rar!\x1a", "RAR", "unrar p -inul"),
+];
+/// Text holds no NUL, where other files have one within this many bytes.
+const SNIFFED_BYTES: usize = 1024;
+
+pub struct Input {
+    pub name: String,
+    /// UTF-16 is decoded. Other bytes pass as they are, so that a code page comes back byte for byte.
+    pub reader: BufReader<Box<dyn Read + Send>>,
+    /// The file itself, whatever links or spellings lead to it. A pipe or a terminal has none.
+    pub handle: Option<Handle>,
+    /// Unknown for a pipe.
+    pub length: Option<u64>,
+}
+
+/// Opens a file, or stdin for `-`. Stdout may not be that file.
+pub fn open(path: &Path) -> Result<Input> {
+    let is_stdin = path == Path::new("-");
+    let name = if is_stdin { "stdin".into() } else { path.display().to_string() };
+    let unreadable = || format!("cannot read {name}");
+    let (source, handle): (Box<dyn Read + Send>, _) = if is_stdin {
+        (Box::new(io::stdin()), regular(Handle::stdin()))
+    } else {
+        let file = File::open(path).with_context(unreadable)?;
+        let handle = regular(file.try_clone().and_then(Handle::from_file));
+        (Box::new(file), handle)
+    };
+    let is_stdout = handle.is_some() && handle == regular(Handle::stdout());
+    ensure!(!is_stdout, "the output is redirected to the input file");
+
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    let reader = BufReader::with_capacity(1 << 16, Box::new(decoded) as Box<dyn Read + Send>);
+    let length = handle.as_ref().and_then(|handle| Some(handle.as_file().metadata().ok()?.len()));
+    let mut input = Input { name, reader, handle, length };
+    // A pipe's first line may be all that it has for now.
+    let mut head = Vec::new();
+    input.read_line(&mut head, SNIFFED_BYTES)?;
+    let start: Vec<u8> = head.iter().chain(input.reader.buffer()).copied().take(SNIFFED_BYTES).collect();
+    ensure_text(&start, &input.name, is_stdin)?;
+    input.put_back(head);
+    Ok(input)
+}
+
+/// Only a regular file can be destroyed; a terminal may well be both input and output.
+pub fn regular(handle: io::Result<Handle>) -> Option<Handle> {
+    handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
+}
+
+fn ensure_text(start: &[u8], name: &str, is_stdin: bool) -> Result<()> {
+    let is_plain = name.chars().all(|sign| sign.is_alphanumeric() || "/._-".contains(sign));
+    let file = match (is_stdin, is_plain) {
+        (true, _) => "FILE".into(),
+        (_, true) => name.into(),
+        _ => format!("'{}'", name.replace('\'', r"'\''")),
+    };
+    let pipe = |command| format!("pipe it through `{command} {file}`, and give - as the file");
+    if let Some((_, packer, command)) = PACKED.iter().find(|(magic, ..)| start.starts_with(magic)) {
+        bail!("{name} is compressed with {packer}; {}", pipe(command));
+    }
+    ensure!(
+        start.get(257..262) != Some(b"ustar") || !start.contains(&0),
+        "{name} is a tar archive; {}",
+        pipe(&"tar -xOf")
+    );
+    ensure!(
+        !start.starts_with(b"%PDF") && !start.starts_with(br"{\rtf"),
+        "{name} is a PDF or RTF document; save it as plain text"
+    );
+    ensure!(
+        !start.contains(&0),
+        "{name} is not text: it is binary, such as a database, or UTF-16 without a byte order mark; save it as UTF-8"
+    );
+    Ok(())
+}
+
+impl Input {
+    /// Whether the first line that is more than a title starts a game, and is no FEN or EPD. It stays unread.
+    pub fn is_pgn(&mut self) -> Result<bool> {
+        let mut head = Vec::new();
+        let is_pgn = loop {
+            let start = head.len();
+            if self.read_line(&mut head, MAX_LINE_BYTES - start)? == 0 {
+                break false;
+            }
+            let line = &head[start..];
+            let is_game = line.split(|&byte| byte == b'\r').any(pgn::starts_game);
+            if is_game || records::is_record(to_text(line).trim()) {
+                break is_game && !records::starts_like_fen(&to_text(line));
+            }
+        };
+        self.put_back(head);
+        Ok(is_pgn)
+    }
+
+    fn read_line(&mut self, into: &mut Vec<u8>, most: usize) -> Result<usize> {
+        let read = (&mut self.reader).take(most as u64).read_until(b'\n', into);
+        read.with_context(|| format!("cannot read {}", self.name))
+    }
+
+    fn put_back(&mut self, head: Vec<u8>) {
+        let rest = mem::replace(&mut self.reader, BufReader::new(Box::new(io::empty())));
+        self.reader = BufReader::with_capacity(rest.capacity(), Box::new(Cursor::new(head).chain(rest)));
+    }
+}

@@ -1,0 +1,47 @@
+//! What every command makes of the files that people have.
+
+use std::fs;
+
+use crate::explain::{analysis, refusal};
+use crate::process::{run, stdout};
+
+const READERS: [&[&str]; 4] = [&["review"], &["epd"], &["perft", "--suite"], &["genfens", "1", "book"]];
+
+#[test]
+fn a_file_that_is_not_text_is_named_with_its_cure() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my games");
+    for (start, cure) in [
+        (&b"\x1f\x8b\x08\x08"[..], "`gzip -dc '"),
+        (b"\x28\xb5\x2f\xfd", "`zstd -dc '"),
+        (b"PK\x03\x04", "`unzip -p '"),
+        (b"BZh91AY&SY", "`bzip2 -dc '"),
+        (b"1\0.\0e\x004\0", "UTF-16 without a byte order mark"),
+    ] {
+        fs::write(&path, [start, b"\n1. e4 *"].concat()).unwrap();
+        for reader in READERS {
+            let output = run(&[reader, &[path.to_str().unwrap()]].concat(), b"");
+            assert!(String::from_utf8_lossy(&output.stderr).contains(cure), "{output:?}");
+            assert!(output.stdout.is_empty() && !output.status.success());
+        }
+    }
+}
+
+#[test]
+fn a_position_may_be_an_epd_line() {
+    let board = "7k/8/6K1/8/8/8/8/1R6 w - -";
+    let explained = analysis(&["--fen", &format!("{board} bm Rb8#; hmvc 99; fmvn 80;"), "--depth", "1"]);
+    assert_eq!(explained["fen"], format!("{board} 99 80"));
+    assert!(refusal(&["explain", "--fen", &format!("{board} Rb2 Kg8")]).contains("is no EPD operation"));
+}
+
+#[test]
+fn a_suite_scores_its_points_above_the_last_line() {
+    let suite = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra7; c0 \"Ra7=10, Ra8#=4\";\n".repeat(2);
+    assert!(stdout(&["epd", "-", "--depth", "2"], &suite).ends_with("\n8 of 20 points\n0 of 2 solved\n"));
+}
+
+#[test]
+fn a_suite_of_games_is_called_pgn() {
+    assert!(String::from_utf8(run(&["epd", "-"], b"1. e4 e5 *").stderr).unwrap().contains("stdin holds PGN"));
+}
