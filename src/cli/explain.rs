@@ -115,7 +115,7 @@ fn position(args: &Args) -> Result<Game> {
     };
     let Record { mut game, warnings, .. } =
         Record::parse_typed(&fen).with_context(|| format!("bad FEN \"{}\"", lines::excerpt(&fen)))?;
-    warnings.iter().for_each(|warning| lines::tell(format!("warning: {warning}")));
+    warnings.iter().for_each(lines::warn);
     for word in args.moves.iter().flat_map(|moves| move_words(moves)) {
         let played = game.parse_move(&word);
         game.play(

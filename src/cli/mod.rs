@@ -15,7 +15,7 @@ use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use crate::engine::threads;
 use crate::interrupt;
 use crate::measure::{bench, epd, genfens, perft};
-use crate::rules::lines::tell;
+use crate::rules::lines::{tell, warn};
 use crate::rules::records::Record;
 #[cfg(feature = "training")]
 use crate::training::{datagen, fit, train};
@@ -105,7 +105,7 @@ pub fn run() -> ExitCode {
 
 fn start(cli: Cli) -> Result<()> {
     let worker = threads::builder().spawn(|| cli.command.map_or_else(uci::run, dispatch));
-    worker.context("cannot start a thread")?.join().unwrap_or(Err(anyhow!("internal failure")))
+    worker.context(threads::NO_THREAD)?.join().unwrap_or(Err(anyhow!("internal failure")))
 }
 
 fn dispatch(command: Command) -> Result<()> {
@@ -120,13 +120,13 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Perft { depth, fen, suite: None } => {
             let Record { game, warnings, .. } =
                 fen.map_or(Ok(Record::default()), |fen| Record::parse_typed(&fen))?;
-            warnings.iter().for_each(|warning| tell(format!("warning: {warning}")));
+            warnings.iter().for_each(warn);
             perft::divide(&game, depth.unwrap_or_default()).try_for_each(print)
         }
         Command::Bench { depth } => bench::run(depth).try_for_each(print),
         Command::Epd(arguments) => epd::run(arguments),
         Command::Genfens { words } => {
-            words.join(" ").parse::<genfens::Request>().map_err(Error::msg)?.run()?.try_for_each(print)
+            words.join(" ").parse::<genfens::Request>().map_err(Error::msg)?.run(&warn)?.try_for_each(print)
         }
         #[cfg(feature = "training")]
         Command::Datagen(arguments) => datagen::run(arguments),

@@ -87,7 +87,8 @@ pub fn run(args: Args) -> Result<()> {
         }
         Ok((engine, limits))
     });
-    let entries = workers::start(input.reader, engines.collect::<Result<_>>()?)?;
+    let entries =
+        workers::start(input.reader, engines.collect::<Result<_>>()?).context(threads::NO_THREAD)?;
     let progress = progress_bar(input.length)?;
     let print =
         |text: &[u8]| progress.suspend(|| io::stdout().write_all(text).and_then(|()| io::stdout().flush()));

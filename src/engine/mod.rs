@@ -128,6 +128,8 @@ impl Engine {
     /// Switches to the Syzygy tablebases in `folders`, which are separated as in `PATH`. Returns what it left out.
     pub fn load_tablebases(&mut self, folders: &str) -> Vec<LeftOut> {
         let left_out;
+        // The old tables close their files first.
+        self.tablebases = Tablebases::default();
         (self.tablebases, left_out) = Tablebases::open(folders);
         self.table.clear();
         left_out

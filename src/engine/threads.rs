@@ -8,6 +8,8 @@ use memmap2::MmapMut;
 /// Ample for the deepest search, whatever the system's default. Windows gives a main thread 1 MB.
 pub const STACK_BYTES: usize = 8 << 20;
 
+pub const NO_THREAD: &str = "cannot start a thread";
+
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
@@ -27,7 +29,7 @@ pub fn start_workers<W: FnOnce() + Send + 'static>(
     mut new_work: impl FnMut() -> W,
 ) -> io::Result<()> {
     let mut start = || builder().spawn(new_work()).map(drop);
-    start().map_err(|cause| io::Error::new(cause.kind(), format!("cannot start a thread: {cause}")))?;
+    start().map_err(|cause| io::Error::new(cause.kind(), format!("{NO_THREAD}: {cause}")))?;
     let _ = (1..count).try_for_each(|_| ensure_room().and_then(|()| start()));
     Ok(())
 }

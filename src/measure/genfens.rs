@@ -60,9 +60,9 @@ impl FromStr for Request {
 }
 
 impl Request {
-    pub fn run(&self) -> Result<impl Iterator<Item = String> + use<>> {
+    pub fn run(&self, warn: &dyn Fn(String)) -> Result<impl Iterator<Item = String> + use<>> {
         let mut rng = Rng::with_seed(self.seed);
-        let book = self.book.as_ref().map_or(Ok(Book::default()), |path| Book::open(path, &mut rng))?;
+        let book = self.book.as_ref().map_or(Ok(Book::default()), |path| Book::open(path, &mut rng, warn))?;
         let mut engine = plain_engine();
         Ok((0..self.count)
             .map(move |_| format!("info string genfens {}", playable(&book, &mut engine, &mut rng).fen())))

@@ -29,6 +29,7 @@ const PACKED: [(&[u8], &str, &str); 12] = [
 ];
 /// Text holds no NUL, where other files have one within this many bytes.
 const SNIFFED_BYTES: usize = 1024;
+const TITLE_LINES: usize = 4;
 
 pub struct Input {
     pub name: String,
@@ -110,9 +111,14 @@ impl Input {
                 break false;
             }
             let line = &head[start..];
-            let is_game = line.split(|&byte| byte == b'\r').any(pgn::starts_game);
-            if is_game || records::is_record(to_text(line).trim()) {
-                break is_game && !records::starts_like_fen(&to_text(line));
+            let text = to_text(line);
+            if line.split(|&byte| byte == b'\r').any(pgn::starts_game) && !text.starts_with(['#', '/']) {
+                // A title above positions may start like a game, as `1. e4 lines` does.
+                let next = self.reader.buffer().split(|&byte| byte == b'\n').take(TITLE_LINES).map(to_text);
+                break ![text].into_iter().chain(next).any(|text| records::starts_like_fen(&text));
+            }
+            if records::is_record(text.trim()) {
+                break false;
             }
         };
         self.put_back(head);
@@ -124,8 +130,10 @@ impl Input {
         read.with_context(|| format!("cannot read {}", self.name))
     }
 
-    fn put_back(&mut self, head: Vec<u8>) {
+    fn put_back(&mut self, mut head: Vec<u8>) {
         let rest = mem::replace(&mut self.reader, BufReader::new(Box::new(io::empty())));
-        self.reader = BufReader::with_capacity(rest.capacity(), Box::new(Cursor::new(head).chain(rest)));
+        head.extend(rest.buffer());
+        self.reader =
+            BufReader::with_capacity(rest.capacity(), Box::new(Cursor::new(head).chain(rest.into_inner())));
     }
 }

@@ -41,6 +41,10 @@ pub fn tell(message: String) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
+pub fn warn(warning: impl std::fmt::Display) {
+    tell(format!("warning: {warning}"));
+}
+
 /// A user's text for a one-line message: short, and without control characters.
 pub fn excerpt(text: &str) -> String {
     const SHOWN: usize = 100;

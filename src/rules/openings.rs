@@ -4,7 +4,7 @@ use std::io::BufRead;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use shakmaty::Chess;
 
@@ -14,6 +14,7 @@ use super::{Game, input, legal_moves, records};
 /// A larger book is sampled before it is parsed, which bounds the time and memory it takes.
 const MAX_BOOK_POSITIONS: usize = 100_000;
 const MAX_BOOK_GAMES: usize = 20_000;
+const MAX_WARNINGS: usize = 10;
 const PLIES_FROM_START: RangeInclusive<u32> = 8..=9;
 const PLIES_FROM_BOOK: RangeInclusive<u32> = 2..=4;
 
@@ -32,10 +33,18 @@ impl Default for Book {
 
 impl Book {
     /// Reads the positions of an EPD or FEN file, or where the games of a PGN end. Finished games are left out.
-    pub fn open(path: &Path, rng: &mut Rng) -> Result<Self> {
+    pub fn open(path: &Path, rng: &mut Rng, warn: impl Fn(String)) -> Result<Self> {
         let mut input = input::open(path)?;
+        let is_pgn = input.is_pgn()?;
+        let mut warnings = 0;
+        let warn = &mut |warning| {
+            warnings += 1;
+            if warnings <= MAX_WARNINGS {
+                warn(format!("{}: {warning}", input.name));
+            }
+        };
         let games =
-            if input.is_pgn()? { ends_of_games(input.reader, rng) } else { positions(input.reader, rng) };
+            if is_pgn { ends_of_games(input.reader, rng, warn) } else { positions(input.reader, rng, warn) };
         let unfinished =
             games.context(input.name.clone())?.into_iter().filter(|game| game.ending().is_none());
         let starts: Vec<_> = unfinished.map(|game| game.position().clone()).collect();
@@ -63,25 +72,29 @@ impl Book {
     }
 }
 
-fn positions(input: impl BufRead, rng: &mut Rng) -> Result<Vec<Game>> {
+fn positions(input: impl BufRead, rng: &mut Rng, warn: &mut dyn FnMut(String)) -> Result<Vec<Game>> {
     let lines = records::lines(input).map(|(line, text)| Ok((line, records::on_line(line, text)?)));
-    let parse = |(line, text): (usize, String)| records::on_line(line, records::Record::parse(line, &text));
-    sample(lines, MAX_BOOK_POSITIONS, rng)?.into_iter().map(|line| Ok(parse(line)?.game)).collect()
+    let parse = |(line, text): (usize, String)| {
+        let record = records::on_line(line, records::Record::parse(line, &text))?;
+        record.warnings.iter().for_each(|warning| warn(format!("line {line}: {warning}")));
+        Ok(record.game)
+    };
+    sample(lines, MAX_BOOK_POSITIONS, rng)?.into_iter().map(parse).collect()
 }
 
-fn ends_of_games(input: impl BufRead, rng: &mut Rng) -> Result<Vec<Game>> {
-    let games = Pieces::new(input).filter(|piece| {
-        !piece.as_ref().is_ok_and(|piece| piece.kind == PieceKind::Text && piece.unread_moves().is_none())
+fn ends_of_games(input: impl BufRead, rng: &mut Rng, warn: &mut dyn FnMut(String)) -> Result<Vec<Game>> {
+    let games = Pieces::new(input).filter_map(|piece| {
+        piece.iter().filter_map(pgn::Piece::unread_moves).for_each(&mut *warn);
+        piece.map(|piece| (piece.kind == PieceKind::Game).then_some(piece)).transpose()
     });
-    let end = |piece: pgn::Piece| match piece.unread_moves() {
-        Some(fault) => bail!(fault),
-        None => {
-            let record = pgn::Record::parse(&piece.text)
-                .with_context(|| format!("the game at line {}", piece.line))?;
-            Ok(record.end())
-        }
+    let games = sample(games.map(|game| Ok(game?)), MAX_BOOK_GAMES, rng)?;
+    ensure!(!games.is_empty(), "no game found");
+    let end = |pgn::Piece { line, text, .. }| {
+        let record = pgn::Record::parse(&text).with_context(|| format!("the game at line {line}"))?;
+        record.warnings.iter().for_each(|warning| warn(format!("the game at line {line}: {warning}")));
+        Ok(record.end())
     };
-    sample(games.map(|piece| Ok(piece?)), MAX_BOOK_GAMES, rng)?.into_iter().map(end).collect()
+    games.into_iter().map(end).collect()
 }
 
 /// Up to `size` items, each as likely as any other.
@@ -123,7 +136,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         let open = |text: &str| {
             std::fs::write(&file, text).unwrap();
-            Book::open(file.path(), &mut Rng::with_seed(0)).map_err(|error| format!("{error:#}"))
+            Book::open(file.path(), &mut Rng::with_seed(0), drop).map_err(|error| format!("{error:#}"))
         };
         let book =
             open("Lines\n[Event \"a\"]\n\n1. e4 c5 1/2-1/2\n\n1. f3 e5 2. g4 Qh4# 0-1\n1. d4 *").unwrap();
@@ -140,7 +153,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         let brink = "7k/8/6K1/8/8/8/8/R7 w - - 99 80";
         std::fs::write(&file, format!("7k/5Q2/6K1/8/8/8/8/8 b - -\n{brink}\n")).unwrap();
-        let book = Book::open(file.path(), &mut Rng::with_seed(0)).unwrap();
+        let book = Book::open(file.path(), &mut Rng::with_seed(0), drop).unwrap();
         assert!(fens(&book, 1).iter().all(|fen| fen == brink));
     }
 }

@@ -3,12 +3,13 @@
 pub mod bare_king;
 mod checksum;
 mod files;
+mod handles;
 mod verdict;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use files::LeftOut;
 #[cfg(test)]
@@ -28,7 +29,7 @@ pub struct Tablebases {
     /// By file name, such as `KQvK.rtbw`.
     files: BTreeMap<String, PathBuf>,
     /// Why each table that failed a probe did so, by file name.
-    faults: Mutex<BTreeMap<String, String>>,
+    faults: Mutex<BTreeMap<String, ProbeError>>,
 }
 
 impl Tablebases {
@@ -39,7 +40,7 @@ impl Tablebases {
     }
 
     fn of_files(mut files: BTreeMap<String, PathBuf>, warnings: &mut Vec<LeftOut>) -> Self {
-        let mut tables = Tablebase::new();
+        let mut tables = Tablebase::with_filesystem(Arc::new(handles::Handles));
         files.retain(|_, path| {
             tables.add_file(&path).map_err(|cause| warnings.push(files::left_out(path, cause))).is_ok()
         });
@@ -60,13 +61,26 @@ impl Tablebases {
         Prober { source: Some(self), pieces: pieces.min(self.tables.max_pieces()), hits: AtomicU64::new(0) }
     }
 
-    /// Leaves out the tables that have failed a probe, with a warning for each.
+    /// Warns of each table that has failed a probe, and leaves it out unless the system was at fault.
     pub fn drop_faulty(&mut self) -> Vec<LeftOut> {
-        let faults = std::mem::take(self.faults.get_mut().unwrap_or_else(PoisonError::into_inner));
-        let named =
-            |(name, cause): (String, String)| Some(files::left_out(&self.files.remove(&name)?, cause));
-        let mut warnings: Vec<LeftOut> = faults.into_iter().filter_map(named).collect();
-        if !warnings.is_empty() {
+        let (count, mut warnings) = (self.files.len(), Vec::new());
+        for (name, fault) in std::mem::take(self.faults.get_mut().unwrap_or_else(PoisonError::into_inner)) {
+            let Some(path) = self.files.get(&name) else { continue };
+            let (cause, is_sound) = match fault {
+                ProbeError::Read { error } if handles::is_shortage(&error) => {
+                    (format!("{error}; it will be tried again"), true)
+                }
+                ProbeError::Read { error } => (error.to_string(), false),
+                ProbeError::Magic { .. } | ProbeError::CorruptedTable { .. } => {
+                    (files::CORRUPT.into(), false)
+                }
+            };
+            warnings.push(files::left_out(path, cause));
+            if !is_sound {
+                self.files.remove(&name);
+            }
+        }
+        if self.files.len() < count {
             *self = Self::of_files(std::mem::take(&mut self.files), &mut warnings);
         }
         warnings
@@ -76,12 +90,8 @@ impl Tablebases {
     fn note(&self, error: SyzygyError) {
         let SyzygyError::ProbeFailed { metric, material, error } = error else { return };
         let extension = if metric == Metric::Wdl { files::WDL } else { files::DTZ };
-        let cause = match *error {
-            ProbeError::Read { error } => error.to_string(),
-            ProbeError::Magic { .. } | ProbeError::CorruptedTable { .. } => files::CORRUPT.into(),
-        };
         let mut faults = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
-        faults.insert(format!("{material}.{extension}"), cause);
+        faults.insert(format!("{material}.{extension}"), *error);
     }
 }
 

@@ -9,6 +9,7 @@ use shakmaty::fen::{Fen, LossyFenError};
 use shakmaty::{EnPassantMode, Position, Setup};
 
 use crate::rules::Game;
+use crate::rules::lines::warn;
 use crate::rules::openings::Book;
 
 /// Random openings, one for each game number.
@@ -19,7 +20,8 @@ pub struct Openings {
 
 impl Openings {
     pub fn load(book: Option<&Path>, seed: u64) -> Result<Self> {
-        let book = book.map_or(Ok(Book::default()), |path| Book::open(path, &mut Rng::with_seed(seed)))?;
+        let book =
+            book.map_or(Ok(Book::default()), |path| Book::open(path, &mut Rng::with_seed(seed), warn))?;
         Ok(Self { book, seed })
     }
 

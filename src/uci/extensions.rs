@@ -30,7 +30,7 @@ pub fn genfens(arguments: &str) -> Result<Command, String> {
     if let Some(book) = request.book.as_deref().filter(is_stream) {
         return Err(format!("the book of genfens must be a file, which \"{}\" is not", book.display()));
     }
-    Ok(Command::queued(move |_, emit| match request.run() {
+    Ok(Command::queued(move |_, emit| match request.run(&|warning| emit(Output::Warning(warning))) {
         Ok(lines) => lines.map(Output::Text).for_each(emit),
         Err(error) => emit(Output::Error(format!("{error:#}"))),
     }))

@@ -73,6 +73,8 @@ fn settings() -> Vec<Setting> {
                 state.engine.options.probe_limit = pieces as usize;
             },
         ),
+        // The thread that reads commands sets this one itself.
+        Setting::text(super::transcript::OPTION, |_, _, _| Ok(())),
     ];
     #[cfg(feature = "tune")]
     let settings = settings.into_iter().chain(tuning::settings()).collect();
@@ -180,17 +182,16 @@ impl Setting {
     /// Empty by default, which `set` receives as `None`.
     fn text(name: &str, set: fn(&mut State, Option<&str>, Emit) -> Result<()>) -> Self {
         let declaration = UciOptionConfig::String { name: name.into(), default: Some(EMPTY.into()) };
-        Self::new(declaration, move |state, value, emit| {
-            // Windows copies paths with quotes around them.
-            let inside = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-            let value = inside.filter(|inside| !inside.contains('"')).unwrap_or(value);
-            set(
-                state,
-                Some(value).filter(|value| !value.is_empty() && !value.eq_ignore_ascii_case(EMPTY)),
-                emit,
-            )
-        })
+        Self::new(declaration, move |state, value, emit| set(state, text_of(value), emit))
     }
+}
+
+/// The value of a string option, unless it is empty.
+pub fn text_of(value: &str) -> Option<&str> {
+    // Windows copies paths with quotes around them.
+    let inside = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let value = inside.filter(|inside| !inside.contains('"')).unwrap_or(value);
+    Some(value).filter(|value| !value.is_empty() && !value.eq_ignore_ascii_case(EMPTY))
 }
 
 fn refusal(expected: &str, value: &str) -> anyhow::Error {

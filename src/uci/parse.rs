@@ -1,16 +1,19 @@
 //! A line of input to the commands that it stands for.
 
 use std::fmt::Write;
+use std::path::PathBuf;
 
 use vampirc_uci::UciMessage;
 
 use super::adapter::{self, split_at_word, split_first_word};
 use super::session::{Command, Output, State};
-use super::{extensions, go, options, write};
+use super::{extensions, go, options, transcript, write};
 use crate::rules::lines::{LineError, excerpt};
 
 pub enum Input {
     Command(Command),
+    /// Starts or ends the transcript. The reader does that at once, so that no line it has read ahead is missed.
+    Log(Option<PathBuf>),
     Quit,
 }
 
@@ -140,6 +143,9 @@ fn set_option(arguments: &str) -> Result<Input, String> {
     let (name, value) = adapter::parse_option(arguments).ok_or_else(|| {
         format!("setoption takes \"name NAME value VALUE\", not \"{}\"", excerpt(arguments))
     })?;
+    if name.eq_ignore_ascii_case(transcript::OPTION) {
+        return Ok(Input::Log(options::text_of(&value).map(PathBuf::from)));
+    }
     Ok(Command::queued(move |state, emit| {
         if let Err(error) = options::set(state, &name, &value, emit) {
             emit(Output::Error(format!("{error:#}")));

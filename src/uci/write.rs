@@ -46,7 +46,7 @@ impl Writer {
             Output::Warning(text) => vec![note(&format!("warning: {text}"))],
             Output::Search(Event::TablebaseLeftOut(left_out)) => vec![note(&format!("warning: {left_out}"))],
             Output::Error(text) => vec![note(&format!("error: {text}"))],
-            Output::Closed => Vec::new(),
+            Output::Log(_) | Output::Closed => Vec::new(),
         }
     }
 

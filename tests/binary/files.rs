@@ -44,4 +44,27 @@ fn a_suite_scores_its_points_above_the_last_line() {
 #[test]
 fn a_suite_of_games_is_called_pgn() {
     assert!(String::from_utf8(run(&["epd", "-"], b"1. e4 e5 *").stderr).unwrap().contains("stdin holds PGN"));
+    let suite = "1. e4 e5 lines\n\n6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;\n";
+    assert_eq!(stdout(&["epd", "-", "--depth", "2"], suite), "1 of 1 solved\n");
+}
+
+#[test]
+fn a_debug_log_adds_the_whole_conversation_to_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("engine log.txt");
+    let set = |value: &str| format!("setoption name Debug Log File value {value}\n");
+    let script = [
+        set(log.to_str().unwrap()),
+        set(folder.path().to_str().unwrap()),
+        "go depth 1\n".into(),
+        set("<empty>"),
+        "d".into(),
+    ];
+    for _ in 0..2 {
+        assert!(stdout(&[], &script.concat()).starts_with("info string error: Debug Log File: "));
+    }
+    let text = fs::read_to_string(log).unwrap();
+    let counts =
+        ["# Candor", " >> go depth 1\n", " << bestmove ", ">> d\n"].map(|part| text.matches(part).count());
+    assert_eq!(counts, [2, 2, 2, 0], "{text}");
 }

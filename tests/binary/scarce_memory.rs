@@ -1,4 +1,4 @@
-//! More threads than fit in memory.
+//! Too little memory, and too few file descriptors.
 #![cfg(target_os = "linux")]
 
 use std::process::Command;
@@ -31,4 +31,39 @@ fn a_search_goes_on_without_the_helpers_whose_stacks_do_not_fit() {
 fn a_suite_runs_on_as_many_jobs_as_fit() {
     let suite = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;\n".repeat(200);
     assert_eq!(confined(&["epd", "-", "--depth", "2", "--jobs", "200"], &suite), "200 of 200 solved\n");
+}
+
+fn limited(limit: &str, input: &str) -> std::process::Output {
+    let script = format!(r#"ulimit {limit} && printf %s "$INPUT" | "$0""#);
+    Command::new("sh")
+        .args(["-c", &script, env!("CARGO_BIN_EXE_candor")])
+        .env("INPUT", input)
+        .output()
+        .unwrap()
+}
+
+#[test]
+fn too_little_memory_to_start_is_a_plain_error() {
+    for megabytes in (40..=200).step_by(8) {
+        let output = limited(&format!("-v {}", megabytes << 10), "go depth 1\n");
+        let is_plain = output.status.code() == Some(1) && output.stderr.starts_with(b"error: ");
+        assert!(is_plain || output.status.success() && megabytes > 40, "{megabytes} MB: {output:?}");
+    }
+}
+
+#[test]
+fn more_tables_are_used_than_files_can_be_open() {
+    let Some(folder) = std::env::var("CANDOR_SYZYGY").ok().filter(|folder| !folder.is_empty()) else {
+        return;
+    };
+    let mut script = format!("setoption name SyzygyPath value {folder}\n");
+    for pawns in ["4P3/4p3", "P7/7p", "4P3/4P3", "4P3/4r3", "4P3/4n3", "4P3/4p3"] {
+        let (upper, lower) = pawns.split_once('/').unwrap();
+        script += &format!("position fen 8/{upper}/8/7k/K7/8/{lower}/8 w - -\ngo depth 2\n");
+    }
+    let tables = |limit| {
+        let output = String::from_utf8(limited(limit, &script).stdout).unwrap();
+        output.lines().filter(|line| line.starts_with("info string")).collect::<Vec<_>>().join("\n")
+    };
+    assert!(tables("-n 256").contains("=1999") && tables("-n 12") == tables("-n 256"), "{}", tables("-n 12"));
 }

@@ -97,8 +97,8 @@ fn run(text: &[u8], passes: impl Fn(char) -> bool) -> usize {
             0xa0 => (' ', 1),
             _ => text[length..text.len().min(length + 4)]
                 .utf8_chunks()
-                .find_map(|chunk| Some(chunk.valid().chars().next()))
-                .flatten()
+                .next()
+                .and_then(|chunk| chunk.valid().chars().next())
                 .map_or((char::REPLACEMENT_CHARACTER, 1), |sign| (sign, sign.len_utf8())),
         };
         if !passes(sign) {

@@ -241,7 +241,9 @@ pub fn game_start(line: &[u8], from: usize) -> Option<usize> {
     }
 
     // Looking to the line's end for each of many games on it would take quadratic time.
-    let length = all.clone().position(|one| one.kind == Kind::Result || is_tag(&one));
+    let length = all
+        .clone()
+        .position(|one| one.kind == Kind::Result || (one.kind == Kind::Tag && one.start > first.start));
     let head: Vec<_> = all.take(length.map_or(usize::MAX, |last| last + 1)).collect();
     let last = head.last()?;
     if is_first_number(&first) && !head.iter().any(is_prose) {

@@ -91,6 +91,8 @@ fn a_title_is_no_game() {
         "1. Kasparov - Topalov, 1999",
         "1) Tal - Li 1-0",
         "12. Round",
+        "1. Li - So",
+        "1. Каспаров - Топалов, 1999",
         "U8 final, board 1",
         "[Draft] games",
         "-----",

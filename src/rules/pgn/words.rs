@@ -104,9 +104,16 @@ pub fn resembles_move(one: &Lexeme<'_>) -> bool {
 
 /// Whether the word belongs to a sentence.
 pub fn is_prose(one: &Lexeme<'_>) -> bool {
-    one.kind == Kind::Word
-        && one.text.iter().filter(|byte| byte.is_ascii_alphabetic()).count() > 2
-        && !resembles_move(one)
+    let letters = || to_text(one.text).chars().filter(|sign| sign.is_alphabetic()).count();
+    one.kind == Kind::Word && !resembles_move(one) && !is_stump(one.text) && letters() > 1
+}
+
+/// A move that has lost its rank, such as `Nf` or `exd`.
+fn is_stump(word: &[u8]) -> bool {
+    let is_file = |byte: &u8| matches!(byte, b'a'..=b'h' | b'x');
+    (2..=4).contains(&word.len())
+        && (b"KQRBN".contains(&word[0]) || is_file(&word[0]))
+        && word[1..].iter().all(is_file)
 }
 
 /// The first sign that text holds moves: a numbered move, or two in a row.
@@ -122,12 +129,6 @@ pub fn first_moves<'a>(text: impl Iterator<Item = Lexeme<'a>> + Clone) -> Option
 
 /// Whether the words say how a game ended, as `Black resigns` does, and none is the stump of a move.
 pub fn is_closing_remark(words: &[Lexeme<'_>]) -> bool {
-    let is_stump = |word: &[u8]| match word {
-        [b'K' | b'Q' | b'R' | b'B' | b'N' | b'a'..=b'h', rest @ ..] => {
-            (1..=3).contains(&rest.len()) && rest.iter().all(|byte| matches!(byte, b'a'..=b'h' | b'x'))
-        }
-        _ => false,
-    };
     let ends =
         |word: &[u8]| ENDINGS.iter().any(|stem| word.to_ascii_lowercase().starts_with(stem.as_bytes()));
     words.iter().any(|one| ends(one.text)) && !words.iter().any(|one| is_stump(one.text))

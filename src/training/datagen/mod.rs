@@ -49,7 +49,7 @@ pub struct Args {
     /// The UCI engine that plays and labels the games [default: Candor itself]
     #[arg(long, value_name = "ENGINE")]
     teacher: Option<PathBuf>,
-    /// Openings, one FEN or EPD a line [default: random plies from the start position]
+    /// Openings, in FEN, EPD or PGN [default: random plies from the start position]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
     /// Depth of each search

@@ -41,13 +41,13 @@ struct Case {
 }
 
 pub fn run(args: &Args) -> Result<String> {
-    let count = args.positions + args.held_out;
-    let positions = args.self_play.for_openings(count, DEFAULT_HASH_MEGABYTES, |engine, opening, rng| {
-        let (turns, _) =
-            self_play::play(engine, opening, GAME_NODES, rng.u32(1..=MAX_GAME_PLIES as u32) as usize);
-        observe(engine, &turns[turns.len() - 1].game, args.depth)
-    })?;
-    let (fitting, held_out) = positions.split_at(args.positions as usize);
+    let counts = (args.positions, args.held_out);
+    let (fitting, held_out) =
+        args.self_play.for_openings(counts, DEFAULT_HASH_MEGABYTES, |engine, opening, rng| {
+            let (turns, _) =
+                self_play::play(engine, opening, GAME_NODES, rng.u32(1..=MAX_GAME_PLIES as u32) as usize);
+            observe(engine, &turns[turns.len() - 1].game, args.depth)
+        })?;
     let model = fit(&fitting.concat());
 
     let mut forecasts: Vec<_> =
@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<String> {
         "{}\n\nOn {} held-out positions, with tables of depths 1 to {}:\n{calibration}\n\
          calibration error {:.3}; 10th percentile {low:.2}, 90th {high:.2}",
         source_line("confidence.rs", &model.0),
-        args.held_out,
+        held_out.len(),
         args.depth,
         calibration.error(),
     ))

@@ -62,8 +62,8 @@ impl Case {
 }
 
 pub fn run(args: &Args) -> Result<String> {
-    let games =
-        args.self_play.for_openings(args.games + args.held_out, HASH_MEGABYTES, |engine, opening, _| {
+    let (fitting, held_out) =
+        args.self_play.for_openings((args.games, args.held_out), HASH_MEGABYTES, |engine, opening, _| {
             let (turns, outcome) = self_play::play(engine, opening, args.nodes, usize::MAX);
             let case = |Turn { game, score }| {
                 let fate = match outcome?.winner() {
@@ -79,7 +79,7 @@ pub fn run(args: &Args) -> Result<String> {
             };
             turns.into_iter().filter_map(case).collect::<Vec<_>>()
         })?;
-    let (fitting, held_out) = games.split_at(args.games as usize);
+    let held_out_games = held_out.len();
     let (fitting, held_out) = (fitting.concat(), held_out.concat());
     ensure!(!fitting.is_empty() && !held_out.is_empty(), "every game was a forced mate from its start");
 
@@ -90,7 +90,7 @@ pub fn run(args: &Args) -> Result<String> {
         "{}\n\nOn {} held-out games at {} nodes a move.\nA win, for either side:\n{wins}\nA draw:\n{draws}\n\
          worst gap: {:.1} points for a win, {:.1} for a draw",
         source_line("odds.rs", &model.0),
-        args.held_out,
+        held_out_games,
         args.nodes,
         100.0 * wins.worst_gap(),
         100.0 * draws.worst_gap(),

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 use shakmaty::{Color, KnownOutcome, Position};
@@ -12,6 +12,8 @@ use crate::board::Board;
 use crate::engine::odds::Scale;
 use crate::engine::threads::STACK_BYTES;
 use crate::engine::{Control, Engine, Limits, RootScores, Value};
+use crate::interrupt;
+use crate::rules::lines::tell;
 use crate::rules::{Ending, Game};
 use crate::search::Score;
 use crate::training::openings::Openings;
@@ -27,7 +29,7 @@ const EARLIEST_DRAW_PLY: usize = 60;
 #[derive(Debug, clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Openings, one FEN or EPD a line [default: random plies from the start position]
+    /// Openings, in FEN, EPD or PGN [default: random plies from the start position]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
     /// Decides every game
@@ -39,13 +41,15 @@ pub struct Args {
 }
 
 impl Args {
-    /// Gives `work` each of `count` openings. The results do not depend on the threads.
+    /// Gives `work` an opening for each result to fit, and for each to hold out. The results do not depend on the
+    /// threads. After Ctrl-C, those that were finished are shared out in the same proportion.
     pub fn for_openings<T: Send>(
         &self,
-        count: u32,
+        (fitting, held_out): (u32, u32),
         hash_megabytes: usize,
         work: impl Fn(&mut Engine, Game, &mut Rng) -> T + Sync,
-    ) -> Result<Vec<T>> {
+    ) -> Result<(Vec<T>, Vec<T>)> {
+        let count = fitting + held_out;
         let openings = Openings::load(self.book.as_deref(), self.seed)?;
         let threads = self.threads.map_or(0, NonZeroUsize::get);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
@@ -60,10 +64,18 @@ impl Args {
             bar.inc(1);
             Some(result)
         };
-        let results: Option<_> =
-            pool.install(|| (0..count).into_par_iter().map_init(new_engine, one).collect());
+        interrupt::catch(|| {});
+        let numbers = (0..count).into_par_iter().filter(|_| !interrupt::has_come());
+        let results: Option<Vec<T>> = pool.install(|| numbers.map_init(new_engine, one).collect());
         bar.finish_and_clear();
-        results.context("cannot allocate a hash table for each thread")
+        let mut results = results.context("cannot allocate a hash table for each thread")?;
+        let split = results.len() * fitting as usize / count as usize;
+        if interrupt::has_come() {
+            ensure!(split > 0, "interrupted before there was anything to fit");
+            tell(format!("warning: interrupted after {} of {count} games", results.len()));
+        }
+        let held_out = results.split_off(split);
+        Ok((results, held_out))
     }
 }
 

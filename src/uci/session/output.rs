@@ -1,8 +1,11 @@
 //! What a session has to say, before it is text.
 
+use std::sync::Arc;
+
 use shakmaty::CastlingMode;
 
 use crate::engine::{Event, Outcome};
+use crate::uci::transcript::Transcript;
 
 #[derive(Debug)]
 pub enum Output {
@@ -19,6 +22,8 @@ pub enum Output {
     Debug(String),
     Warning(String),
     Error(String),
+    /// From here on, output is also written to this transcript.
+    Log(Option<Arc<Transcript>>),
     /// The last output.
     Closed,
 }
