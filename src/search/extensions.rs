@@ -1,10 +1,10 @@
-//! Searching a move more deeply when it is the only good one, or leaves only one reply.
+//! Searching a move more deeply when it is the only good one.
 
 use super::node::Node;
 use super::params;
 use super::score::{Depth, Score};
 use super::worker::Worker;
-use crate::board::{Board, Move};
+use crate::board::Move;
 
 pub enum Singularity {
     /// Plies to add to the move; negative if others are as good.
@@ -30,13 +30,6 @@ impl Worker<'_> {
             && !entry.score.is_decisive()
             && self.may_extend(node);
         if is_candidate { self.test_singularity::<PV>(node, mv) } else { Singularity::Extend(0) }
-    }
-
-    /// A check that leaves one reply costs no ply, unless the move has been extended or cut already.
-    #[inline(always)]
-    pub(super) fn extend_check(&self, node: &Node, child: &Board, extension: i32) -> i32 {
-        let is_open = self.selective && extension == 0 && node.ply > 0 && self.may_extend(node);
-        extension + i32::from(is_open && child.in_check() && child.count_moves() <= 1)
     }
 
     /// Searches the other moves shallowly, against a bar just under the table move's score.

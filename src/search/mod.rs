@@ -1,6 +1,5 @@
 //! One thread's search. Start at `node.rs`, which names the steps that the other files hold.
 
-mod attack;
 mod clock;
 mod correction;
 mod deepening;

@@ -99,10 +99,6 @@ impl Worker<'_> {
             match self.prune_move::<PV>(node, mv, merit) {
                 Verdict::Search => {}
                 Verdict::Skip => continue,
-                Verdict::SkipQuiets if self.is_attacking(node) => {
-                    picker.thin_quiets(|mv| self.presses_king(node, mv));
-                    continue;
-                }
                 Verdict::SkipQuiets => {
                     picker.skip_quiets();
                     continue;
@@ -219,7 +215,7 @@ impl Worker<'_> {
     ) -> Score {
         self.frame(node.ply).moves_tried = node.moves_tried;
         self.descend(node.board, node.ply, mv, |worker, child| {
-            let mut depth = node.depth - 1 + worker.extend_check(node, child, extension);
+            let mut depth = node.depth - 1 + extension;
             if !PV || node.moves_tried > 1 {
                 let score = worker.scout_move::<PV>(node, child, mv, merit, &mut depth);
                 if !PV || -score <= node.alpha {

@@ -61,29 +61,18 @@ impl Picker {
         }
     }
 
-    /// Hands out only the noisy moves whose exchange reaches `threshold`, and a noisy table move.
+    /// From now on hands out only the noisy moves whose exchange reaches `threshold`, and a noisy table move.
     #[inline]
     pub fn keep_good_noisy(&mut self, threshold: i32) {
         self.table_move = self.table_move.filter(|mv| mv.is_noisy());
         self.threshold = Some(threshold);
         self.skips_quiets = true;
+        self.bad_tried = self.bad_count;
     }
 
     #[inline]
     pub fn skip_quiets(&mut self) {
         self.skips_quiets = true;
-    }
-
-    /// Drops the waiting quiet moves, but for those that `keep` chooses.
-    pub fn thin_quiets(&mut self, keep: impl Fn(Move) -> bool) {
-        if self.phase != Phase::Quiet {
-            return self.skip_quiets();
-        }
-        let mut index = 0;
-        self.moves.retain(|&mut ranked| {
-            index += 1;
-            index <= self.bad_count || Move::from_bits(ranked as u16).is_some_and(&keep)
-        });
     }
 
     pub fn next(&mut self, worker: &Worker, board: &Board, ply: usize) -> Option<Move> {

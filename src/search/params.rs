@@ -58,7 +58,6 @@ tunables! {
 
     reverse_futility_depth = 10 in 4..=14;
     reverse_futility_margin = 72 in 30..=140;
-    reverse_futility_growth = 25 in 0..=50;
     reverse_futility_improving = 64 in 0..=140;
     reverse_futility_worsening = 16 in 0..=60;
     razor_base = 300 in 100..=600;
@@ -73,17 +72,6 @@ tunables! {
     probcut_improving = 55 in 0..=120;
     table_probcut_margin = 400 in 200..=700;
 
-    // A siege of a king counts from 0 to 4, so a limit of 5 is none.
-    reverse_futility_siege = 400 in 0..=1000;
-    razor_siege_limit = 1 in 1..=5;
-    null_move_siege_limit = 2 in 1..=5;
-    probcut_siege_limit = 2 in 1..=5;
-    attack_siege = 1 in 1..=5;
-    attack_depth = 3 in 1..=20;
-    lopsided_score = 0 in 0..=2000;
-    lopsided_growth = 300 in 0..=600;
-
-    pv_pruning_ply = 2 in 2..=200;
     late_move_base = 3 in 1..=8;
     futility_depth = 9 in 4..=14;
     futility_base = 110 in 20..=300;
@@ -109,12 +97,9 @@ tunables! {
     reduction_noisy = 1000 in 0..=2000;
     reduction_pv = 800 in 0..=2000;
     reduction_was_pv = 900 in 0..=2000;
-    reduction_cut_node = 1200 in 0..=3000;
+    reduction_cut_node = 1700 in 0..=3000;
     reduction_not_improving = 650 in 0..=1600;
     reduction_check = 850 in 0..=2000;
-    reduction_attack = 1600 in 0..=3000;
-    reduction_root = 1800 in 0..=3000;
-    reduction_root_forcing = 2000 in 0..=4000;
     reduction_noisy_table_move = 900 in 0..=2000;
     reduction_many_cutoffs = 850 in 0..=2000;
     reduction_history = 105 in 30..=250;

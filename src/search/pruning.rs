@@ -15,7 +15,7 @@ pub const UNITS_PER_MATERIAL: i32 = 2;
 pub enum Verdict {
     Search,
     Skip,
-    /// Skip this move and the quiet ones after it, but for those that press the king.
+    /// Skip this move and the quiet ones after it.
     SkipQuiets,
 }
 
@@ -26,29 +26,27 @@ impl Worker<'_> {
         if node.excluded.is_some() || node.beta.is_decisive() || node.alpha.is_decisive() {
             return None;
         }
-        let is_calm = node.board.siege() < params::probcut_siege_limit();
         if node.board.in_check() {
-            return table_probcut(node).filter(|_| is_calm);
+            return table_probcut(node);
         }
         (self.reverse_futility(node))
             .or_else(|| self.razor(node))
             .or_else(|| self.null_move(node))
-            .or_else(|| is_calm.then(|| table_probcut(node).or_else(|| self.probcut(node)))?)
+            .or_else(|| table_probcut(node))
+            .or_else(|| self.probcut(node))
     }
 
     /// So far ahead that the few plies left will not lose it.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node) -> Option<Score> {
-        let per_ply = params::reverse_futility_margin() + params::reverse_futility_growth() * node.depth.0;
-        let margin = per_ply * node.depth.0
+        let margin = params::reverse_futility_margin() * node.depth.0
             - params::reverse_futility_improving() * i32::from(node.improving)
             - params::reverse_futility_worsening()
                 * i32::from(self.swing(node).is_some_and(|swing| swing > 0))
-            + params::reverse_futility_siege() * node.board.siege()
             + node.correction.abs() / 2;
         let holds = !node.entry.was_pv
             && node.depth <= params::reverse_futility_depth()
-            && node.estimate - widened(margin.max(10), node) >= node.beta;
+            && node.estimate - margin.max(10) >= node.beta;
         holds.then(|| node.estimate.softened(node.beta))
     }
 
@@ -56,10 +54,7 @@ impl Worker<'_> {
     #[inline(always)]
     fn razor(&mut self, node: &Node) -> Option<Score> {
         let margin = params::razor_base() + params::razor_margin() * node.depth.0 * node.depth.0;
-        if node.depth > 4
-            || node.estimate + margin >= node.alpha
-            || self.attack(node) >= params::razor_siege_limit()
-        {
+        if node.depth > 4 || node.estimate + margin >= node.alpha {
             return None;
         }
         let score =
@@ -74,7 +69,6 @@ impl Worker<'_> {
         let needed = beta + params::null_move_base() - params::null_move_margin() * depth.0;
         let worth_trying = node.expects_cutoff
             && depth >= 3
-            && board.siege() < params::null_move_siege_limit()
             && node.estimate >= beta
             && node.evaluation >= needed
             && ply >= self.null_free_until
@@ -89,7 +83,6 @@ impl Worker<'_> {
         let mut passed = *board;
         passed.pass();
         let frame = self.frame(ply);
-        frame.siege = board.siege();
         (frame.played, frame.step, frame.moves_tried) = (None, Step::default(), 0);
         self.keys.push(board.key());
         let barrier = std::mem::replace(&mut self.null_barrier, self.keys.len());
@@ -154,24 +147,21 @@ impl Worker<'_> {
     /// Moves are pruned only once one is known that avoids a loss, so no mate is invented. Every reply
     /// to a root move is searched, since users see their scores.
     #[inline(always)]
-    pub(super) fn prune_move<const PV: bool>(&self, node: &Node, mv: Move, merit: i32) -> Verdict {
+    pub(super) fn prune_move<const PV: bool>(&self, node: &mut Node, mv: Move, merit: i32) -> Verdict {
         let Node { board, depth, .. } = *node;
-        if (PV && node.ply < params::pv_pruning_ply() as usize)
+        if (PV && node.ply == 1)
             || !self.selective
             || node.best_score.is_loss()
             || board.officers(board.turn()).is_empty()
-            || self.presses_king(node, mv)
         {
             return Verdict::Search;
         }
         let likely_depth =
             (depth.0 - 1 - self.base_reduction(node) / PLY + i32::from(node.entry.was_pv)).max(0);
-        let is_hopeless =
-            |margin: i32| !board.in_check() && node.evaluation + widened(margin, node) <= node.alpha;
         let least_exchange = if mv.is_noisy() {
             let margin = params::capture_futility_base() + params::capture_futility_margin() * likely_depth;
             let gain = UNITS_PER_MATERIAL * board.gain(mv) + merit / 32;
-            if likely_depth < 6 && is_hopeless(margin + gain) && !board.checks_directly(mv) {
+            if likely_depth < 6 && !board.checks_directly(mv) && is_futile(node, margin + gain) {
                 return Verdict::Skip;
             }
             -params::noisy_exchange_margin() * depth.0 - merit / 128
@@ -188,7 +178,7 @@ impl Worker<'_> {
                 }
                 let likely_depth = (likely_depth + merit / params::history_per_ply()).max(0);
                 let margin = params::futility_base() + params::futility_margin() * likely_depth;
-                if likely_depth < params::futility_depth() && is_hopeless(margin) {
+                if likely_depth < params::futility_depth() && is_futile(node, margin) {
                     return Verdict::SkipQuiets;
                 }
                 -params::quiet_exchange_margin() * likely_depth * likely_depth
@@ -198,11 +188,15 @@ impl Worker<'_> {
     }
 }
 
-/// The more lopsided a score, the further the evaluation errs, and the wider a margin must be.
+/// Whether even gaining `margin` would not reach alpha. The node's bound then allows for that gain.
 #[inline(always)]
-fn widened(margin: i32, node: &Node) -> i32 {
-    let lopsidedness = (node.beta.0.abs() - params::lopsided_score()).clamp(0, 2000);
-    margin + margin * (lopsidedness * params::lopsided_growth() / 100) / 1000
+pub fn is_futile(node: &mut Node, margin: i32) -> bool {
+    let best_case = node.evaluation + margin;
+    let holds = !node.board.in_check() && best_case <= node.alpha && !best_case.is_decisive();
+    if holds {
+        node.best_score = node.best_score.max(best_case);
+    }
+    holds
 }
 
 /// The table already shows a score far above beta, at nearly this depth.

@@ -5,7 +5,7 @@ use shakmaty::{Color, Role};
 use super::node::{Node, without_moves};
 use super::ordering::Picker;
 use super::params;
-use super::pruning::UNITS_PER_MATERIAL;
+use super::pruning::{UNITS_PER_MATERIAL, is_futile};
 use super::score::{Bound, Depth, Score};
 use super::worker::Worker;
 use crate::board::{Board, Move};
@@ -64,7 +64,7 @@ impl Worker<'_> {
             }
             // One escape from check shows that it is not mate.
             if self.selective && !node.best_score.is_loss() {
-                picker.skip_quiets();
+                picker.keep_good_noisy(-params::quiescence_exchange());
             }
         }
 
@@ -126,12 +126,9 @@ impl Worker<'_> {
         if !self.selective || mv.promotion().is_some() || node.board.checks_directly(mv) {
             return false;
         }
-        let hope = node.evaluation + params::quiescence_futility();
-        let best_case = hope + UNITS_PER_MATERIAL * node.board.gain(mv);
-        if best_case <= node.alpha {
-            node.best_score = node.best_score.max(best_case);
-            return true;
-        }
-        node.moves_tried > 2 || (hope <= node.alpha && !node.board.exchange_reaches(mv, 1))
+        let hope = params::quiescence_futility();
+        is_futile(node, hope + UNITS_PER_MATERIAL * node.board.gain(mv))
+            || node.moves_tried > 2
+            || (node.evaluation + hope <= node.alpha && !node.board.exchange_reaches(mv, 1))
     }
 }

@@ -17,7 +17,7 @@ impl Worker<'_> {
     pub(super) fn record<const PV: bool>(&mut self, node: &mut Node, first_alpha: Score, tried: &Tried) {
         let bound = Bound::of(node.best_score, first_alpha, node.beta);
         match node.best_move {
-            Some(best) => self.credit(node, best, tried),
+            Some(best) => self.credit(node, first_alpha, best, tried),
             None => self.credit_opponent(node),
         }
         if bound == Bound::Lower {
@@ -41,9 +41,9 @@ impl Worker<'_> {
         self.table.store(node.board.key(), node.ply, entry);
     }
 
-    fn credit(&mut self, node: &Node, best: Move, tried: &Tried) {
+    fn credit(&mut self, node: &Node, first_alpha: Score, best: Move, tried: &Tried) {
         // A move that beat alpha though the evaluation said otherwise is worth remembering more.
-        let depth = node.depth + i32::from(node.evaluation <= node.alpha && !node.board.in_check());
+        let depth = node.depth + i32::from(node.evaluation <= first_alpha && !node.board.in_check());
         self.reward(node.board, node.ply, best, history::bonus(depth));
         let malus = history::malus(depth);
         for &mv in tried.iter().filter(|mv| mv.is_noisy() || !best.is_noisy()) {

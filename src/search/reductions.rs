@@ -68,9 +68,6 @@ impl Worker<'_> {
             - when(PV, params::reduction_pv())
             - when(node.entry.was_pv, params::reduction_was_pv())
             - when(child.in_check(), params::reduction_check())
-            - when(self.presses_king(node, mv), params::reduction_attack())
-            - when(node.ply == 0, params::reduction_root())
-            - when(node.ply == 0 && (child.in_check() || mv.is_noisy()), params::reduction_root_forcing())
             - merit * params::reduction_history() / PLY
             - node.correction.abs() * params::reduction_correction()
     }

@@ -166,13 +166,13 @@ impl Table<'_> {
         let checks = cluster[SLOTS].load(Relaxed);
         if let Some(slot) = matching_slot(checks, key) {
             let old = cluster[slot].load(Relaxed);
-            entry.best_move = entry.best_move.or(Move::from_bits(old as u16));
-            let deep_enough =
-                i32::from(stored_depth(entry.depth)) + 4 + 2 * i32::from(entry.was_pv) > depth_of(old);
-            let word = if deep_enough || entry.bound == Some(Bound::Exact) || self.staleness(old) != 0 {
+            let (old_move, shortfall) =
+                (Move::from_bits(old as u16), depth_of(old) - i32::from(stored_depth(entry.depth)));
+            let word = if shortfall < 4 + 2 * i32::from(entry.was_pv) || self.staleness(old) != 0 {
+                entry.best_move = entry.best_move.or(old_move);
                 entry.pack(ply, self.age)
             } else {
-                old & !0xffff | u64::from(entry.best_move.map_or(0, Move::bits))
+                old | u64::from(entry.best_move.filter(|_| old_move.is_none()).map_or(0, Move::bits))
             };
             return cluster[slot].store(word, Relaxed);
         }

@@ -117,8 +117,6 @@ pub(super) struct Frame {
     /// By how many plies `played` is being reduced.
     pub reduction: i32,
     pub moves_tried: i32,
-    /// `Board::siege` at this ply.
-    pub siege: i32,
     /// Beta cutoffs at this ply since the grandparent was entered.
     pub cutoffs: i32,
 }
@@ -205,7 +203,6 @@ impl<'a> Worker<'a> {
         self.table.prefetch(board.likely_key_after(mv));
         let frame = self.frame(ply);
         frame.played = Some(mv);
-        frame.siege = board.siege();
         frame.step = Step::new(board, mv);
         frame.history_slot = Histories::quiet_slot(board, mv);
         let mut child = *board;
