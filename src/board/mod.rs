@@ -13,6 +13,7 @@ mod threats;
 
 pub use exchange::worth;
 pub use generate::{Sink, Stage};
+pub use keys::TURN as TURN_KEY;
 pub use make::{Change, Placement};
 pub use moves::{MAX_MOVES, Move, MoveKind, MoveList};
 pub use position::{Board, piece_index};

@@ -19,8 +19,8 @@ const CORRECTION_LIMIT: i32 = 1024;
 pub struct Corrections {
     /// By pawns, White's pieces and Black's pieces, each for either side to move.
     by_structure: [[[i16; 2]; BUCKETS]; 3],
-    /// By the last two moves.
-    by_moves: [ByLanding; Step::LANDINGS],
+    /// By the opponent's last move, paired with our last move and with the one before it.
+    by_moves: [[ByLanding; Step::LANDINGS]; 2],
 }
 
 #[inline]
@@ -45,8 +45,9 @@ impl Worker<'_> {
     }
 
     #[inline]
-    fn last_two_moves(&self, ply: usize) -> (usize, usize) {
-        (self.frame_before(ply, 2).step.landing(), self.frame_before(ply, 1).step.landing())
+    fn last_moves(&self, ply: usize) -> ([usize; 2], usize) {
+        let landing = |back| self.frame_before(ply, back).step.landing();
+        ([landing(2), landing(4)], landing(1))
     }
 
     #[inline]
@@ -54,23 +55,26 @@ impl Worker<'_> {
         let (corrections, buckets) = (&*self.memory.corrections, buckets(board));
         let by =
             |kind: usize| i32::from(corrections.by_structure[kind][buckets[kind]][board.turn() as usize]);
-        let (ours, theirs) = self.last_two_moves(ply);
+        let (ours, theirs) = self.last_moves(ply);
         let weighted = params::correction_pawns() * by(0)
             + params::correction_pieces() * (by(1) + by(2))
-            + params::correction_moves() * i32::from(corrections.by_moves[ours][theirs]);
+            + params::correction_moves() * i32::from(corrections.by_moves[0][ours[0]][theirs])
+            + params::correction_earlier_moves() * i32::from(corrections.by_moves[1][ours[1]][theirs]);
         weighted / 768
     }
 
     pub(super) fn learn_correction(&mut self, node: &Node, score: Score) {
         let bonus =
             ((score - node.evaluation) * node.depth.0 / 8).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4);
-        let (ours, theirs) = self.last_two_moves(node.ply);
+        let (ours, theirs) = self.last_moves(node.ply);
         let corrections = &mut *self.memory.corrections;
         for (table, bucket) in corrections.by_structure.iter_mut().zip(buckets(node.board)) {
             nudge(&mut table[bucket][node.board.turn() as usize], bonus, CORRECTION_LIMIT);
         }
-        if ours != 0 && theirs != 0 {
-            nudge(&mut corrections.by_moves[ours][theirs], bonus, CORRECTION_LIMIT);
+        for (pairs, ours) in corrections.by_moves.iter_mut().zip(ours) {
+            if ours != 0 && theirs != 0 {
+                nudge(&mut pairs[ours][theirs], bonus, CORRECTION_LIMIT);
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::board::{Board, Move, piece_index};
 const HISTORY_LIMIT: i32 = 16_384;
 const PAWN_STRUCTURES: usize = 512;
 /// The earlier moves whose continuations are counted, by plies back.
-const CONTINUED_PLIES: [usize; 3] = [1, 2, 4];
+const CONTINUED_PLIES: [usize; 4] = [1, 2, 4, 6];
 
 /// A piece and the square it goes to. The default stands for no move.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -101,7 +101,7 @@ pub struct QuietRows<'a> {
     board: &'a Board,
     quiet: &'a [i16; 8 * 4096],
     by_pawns: &'a ByLanding,
-    continuations: [&'a ByLanding; 3],
+    continuations: [&'a ByLanding; CONTINUED_PLIES.len()],
 }
 
 impl QuietRows<'_> {
@@ -118,7 +118,8 @@ impl QuietRows<'_> {
     #[inline]
     pub fn promise(&self, mv: Move) -> i32 {
         let landing = Step::new(self.board, mv).landing();
-        self.merit(mv) + i32::from(self.by_pawns[landing]) + i32::from(self.continuations[2][landing]) / 2
+        let distant = i32::from(self.continuations[2][landing]) + i32::from(self.continuations[3][landing]);
+        self.merit(mv) + i32::from(self.by_pawns[landing]) + distant / 2
     }
 }
 
@@ -134,11 +135,7 @@ impl Worker<'_> {
             board,
             quiet: &histories.quiet,
             by_pawns: &histories.by_pawns[board.pawn_key() as usize % PAWN_STRUCTURES],
-            continuations: [
-                continuation(CONTINUED_PLIES[0]),
-                continuation(CONTINUED_PLIES[1]),
-                continuation(CONTINUED_PLIES[2]),
-            ],
+            continuations: CONTINUED_PLIES.map(continuation),
         }
     }
 

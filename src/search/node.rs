@@ -117,6 +117,8 @@ impl Worker<'_> {
             }
             if node.best_move != Some(mv) {
                 tried.try_push(mv).ok();
+            } else if PV {
+                node.depth -= self.relax(node);
             }
         }
 
@@ -139,6 +141,10 @@ impl Worker<'_> {
         }
         if node.ply >= MAX_PLY {
             return Some(self.judge_as_it_stands(node));
+        }
+        let draw_suffices = !PV && self.selective && node.beta <= Score::DRAW && node.excluded.is_none();
+        if draw_suffices && self.can_repeat(node.board, node.ply) {
+            return Some(Score::DRAW);
         }
         // No line from here beats a mate that is nearer the root.
         node.alpha = node.alpha.max(Score::mated_at(node.ply));
@@ -221,6 +227,14 @@ impl Worker<'_> {
                 if !PV || -score <= node.alpha {
                     return score;
                 }
+            }
+            // A move that deeper searches chose is not left to quiescence.
+            if node.entry.best_move == Some(mv)
+                && node.entry.depth > 1
+                && node.ply > 0
+                && worker.may_extend(node)
+            {
+                depth = depth.max(Depth(1));
             }
             worker.search::<true>(Node::new(child, node.ply + 1, depth, -node.beta, -node.alpha))
         })

@@ -97,6 +97,8 @@ tunables! {
     reduction_noisy = 1000 in 0..=2000;
     reduction_pv = 800 in 0..=2000;
     reduction_was_pv = 900 in 0..=2000;
+    reduction_deep_entry = 700 in 0..=2000;
+    reduction_low_entry = 650 in 0..=2000;
     reduction_cut_node = 1700 in 0..=3000;
     reduction_not_improving = 650 in 0..=1600;
     reduction_check = 850 in 0..=2000;
@@ -104,6 +106,7 @@ tunables! {
     reduction_many_cutoffs = 850 in 0..=2000;
     reduction_history = 105 in 30..=250;
     reduction_correction = 6 in 0..=16;
+    relax_depth = 14 in 0..=24;
     deeper_margin = 45 in 10..=120;
     shallower_margin = 9 in 0..=40;
     hindsight_margin = 130 in 30..=300;
@@ -120,6 +123,7 @@ tunables! {
     correction_pawns = 50 in 0..=120;
     correction_pieces = 45 in 0..=120;
     correction_moves = 45 in 0..=120;
+    correction_earlier_moves = 35 in 0..=120;
 
     time_moves_left = 21 in 10..=45;
     time_increment_percent = 75 in 40..=100;

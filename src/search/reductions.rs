@@ -44,6 +44,13 @@ impl Worker<'_> {
         hindsight - i32::from(unguided)
     }
 
+    /// Plies to take from a node once a move has raised alpha, since few others will.
+    #[inline]
+    pub(super) fn relax(&self, node: &Node) -> i32 {
+        let applies = self.selective && node.ply > 1 && !node.alpha.is_decisive();
+        i32::from(applies && node.depth > 2 && node.depth < params::relax_depth())
+    }
+
     /// Grows with the depth and with how late the move comes.
     #[inline]
     pub(super) fn base_reduction(&self, node: &Node) -> i32 {
@@ -67,6 +74,11 @@ impl Worker<'_> {
             - when(mv.is_noisy(), params::reduction_noisy())
             - when(PV, params::reduction_pv())
             - when(node.entry.was_pv, params::reduction_was_pv())
+            - when(node.entry.was_pv && node.entry.depth >= node.depth, params::reduction_deep_entry())
+            + when(
+                node.entry.was_pv && node.entry.bound.is_some() && node.entry.score <= node.alpha,
+                params::reduction_low_entry(),
+            )
             - when(child.in_check(), params::reduction_check())
             - merit * params::reduction_history() / PLY
             - node.correction.abs() * params::reduction_correction()
