@@ -20,6 +20,8 @@ pub enum Event {
         /// The depth of the last table.
         depth: u32,
     },
+    /// Tables are holding up a search that only its depth can end. A `Depth` follows at once.
+    TablesAreSlow,
     /// A tablebase file proved to be damaged, and is used no more.
     TablebaseLeftOut(LeftOut),
 }
@@ -27,7 +29,7 @@ pub enum Event {
 /// What a search knows at one depth: a root table, or only its best lines.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
-    /// In plies.
+    /// In plies. In a table, every move has reached it.
     pub depth: u32,
     /// The positions visited so far.
     pub nodes: u64,
@@ -54,6 +56,9 @@ pub struct Line {
     pub bound: Bound,
     /// The chances that go with the score.
     pub odds: Odds,
+    /// The plies to which this move was searched. Where time or nodes end a search, the better moves of a table
+    /// go beyond [`Report::depth`].
+    pub depth: u32,
     pub(crate) selective_depth: u32,
     /// Under `Options::trace`, the replies that were searched, best for the opponent first.
     /// A legal reply that is missing was never searched.

@@ -8,6 +8,7 @@ mod event;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod game;
+mod grading;
 mod handicap;
 pub mod odds;
 mod plan;

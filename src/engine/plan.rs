@@ -1,4 +1,7 @@
 //! Turns limits and options into rules for when tables end and when the search does.
+//!
+//! A search makes tables until they have had their share, and then deepens the best lines alone. Tables that
+//! have the whole search choose the move, so they are graded wherever more than depth can end it.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -14,19 +17,17 @@ const MATE_TABLE_NODES: u64 = 100_000;
 /// Under a clock, a mate of any length is settled at this depth.
 const MOST_MATE_PLIES: i32 = 32;
 /// A search under `Budget` finishes these plies however long they take.
-const SURE_PLIES: Depth = Depth(3);
+pub const SURE_PLIES: Depth = Depth(3);
+/// What an only move may take of the clock, for the sake of its score.
+const ONLY_MOVE_TIME: Duration = Duration::from_millis(2);
+/// After this long, a search that only its depth can end says that tables are slow.
+const PATIENCE: Duration = Duration::from_secs(3);
 
-#[derive(Clone, Copy, Debug)]
-enum Tables {
-    None,
-    All,
-    /// Depth 1, and then those that fit.
-    Within {
-        time: Option<Duration>,
-        nodes: Option<u64>,
-    },
-    /// Those that finish in this time.
-    Until(Duration),
+/// How much of a search its tables may take, beyond depth 1. The default is all of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Share {
+    time: Option<Duration>,
+    nodes: Option<u64>,
 }
 
 #[derive(Debug)]
@@ -34,7 +35,9 @@ pub struct Plan {
     pub last_depth: Depth,
     pub lines: usize,
     pub handicap: Option<Handicap>,
-    tables: Tables,
+    pub is_graded: bool,
+    /// `None` for no tables at all.
+    tables: Option<Share>,
     /// The limits that the user gave, which hold from depth 2.
     cutoff: Cutoff,
     /// The user's own, where `cutoff` has a handicap's too.
@@ -77,26 +80,26 @@ impl Plan {
         let handicap = options.rating.map(Handicap::of);
         let nodes = tighter(limits.nodes, handicap.map(|handicap| handicap.most_nodes()));
 
+        let is_full_strength = options.level == Level::Max && handicap.is_none();
+        let is_open_in_depth = is_bare || limits.infinite || clock_time.is_some() || limits.nodes.is_some();
         let tables = match options.root_scores {
-            _ if handicap.is_some() => Tables::All,
-            RootScores::Off => Tables::None,
-            RootScores::Auto if options.level == Level::Max => {
-                let time = tighter(allowance.map(|it| it.soft), allowance.and(clock_time));
+            RootScores::Off if handicap.is_none() => None,
+            RootScores::Auto if is_full_strength => {
+                let move_time = tighter(allowance.map(|it| it.soft), allowance.and(clock_time));
+                let time = move_time.map(|time| time.mul_f64(TABLE_SHARE));
                 let nodes = limits.nodes.map(|nodes| (nodes as f64 * TABLE_SHARE) as u64);
-                match (time, tighter(nodes, limits.mate.map(|_| MATE_TABLE_NODES))) {
-                    (None, None) if limits.infinite => Tables::Until(options.budget),
-                    (None, None) => Tables::All,
-                    (time, nodes) => {
-                        Tables::Within { time: time.map(|time| time.mul_f64(TABLE_SHARE)), nodes }
-                    }
-                }
+                Some(Share {
+                    time: tighter(time, limits.infinite.then_some(options.budget)),
+                    nodes: tighter(nodes, limits.mate.map(|_| MATE_TABLE_NODES)),
+                })
             }
-            RootScores::Auto | RootScores::All => Tables::All,
+            _ => Some(Share::default()),
         };
         Self {
             last_depth: depth.map_or(Depth::MAX, |plies| Depth(plies.clamp(1, Depth::MAX.0 as u32) as i32)),
             lines: options.multi_pv.max(1),
             handicap,
+            is_graded: is_full_strength && tables == Some(Share::default()) && is_open_in_depth,
             tables,
             cutoff: Cutoff { on_stop: true, clock_time, search_time: None, thinking_time, nodes },
             given_nodes: limits.nodes,
@@ -107,7 +110,13 @@ impl Plan {
     }
 
     pub fn has_tables(&self) -> bool {
-        !matches!(self.tables, Tables::None)
+        self.tables.is_some()
+    }
+
+    /// Whether the user waits for a depth that would come far sooner without tables.
+    pub fn is_held_up(&self, shared: &Shared) -> bool {
+        let is_fixed = self.tables == Some(Share::default()) && !self.is_graded && self.handicap.is_none();
+        is_fixed && shared.started.elapsed() >= PATIENCE
     }
 
     /// What abandons a depth. Nothing abandons the first, so there is always a scored move.
@@ -128,19 +137,14 @@ impl Plan {
 
     /// What abandons a depth's table, or `None` if that depth is not to have one.
     pub fn table_cutoff(&self, depth: Depth, shared: &Shared) -> Option<Cutoff> {
-        let cutoff = self.cutoff(depth);
-        match self.tables {
-            Tables::None => None,
-            Tables::All => Some(cutoff),
-            _ if depth == 1 => Some(cutoff),
-            Tables::Until(time) => Some(Cutoff { search_time: Some(time), ..cutoff }),
-            Tables::Within { time, nodes } => {
-                // A depth costs about as much as all before it, so one is begun only with half left.
-                let fits = time.is_none_or(|time| shared.started.elapsed() <= time / 2)
-                    && nodes.is_none_or(|nodes| shared.nodes.load(Relaxed) <= nodes / 2);
-                fits.then(|| Cutoff { search_time: time, nodes: tighter(cutoff.nodes, nodes), ..cutoff })
-            }
+        let (cutoff, Share { time, nodes }) = (self.cutoff(depth), self.tables?);
+        if depth == 1 {
+            return Some(cutoff);
         }
+        // A depth costs about as much as all before it, so one is begun only with half left.
+        let fits = time.is_none_or(|time| shared.started.elapsed() <= time / 2)
+            && nodes.is_none_or(|nodes| shared.nodes.load(Relaxed) <= nodes / 2);
+        fits.then(|| Cutoff { search_time: time, nodes: tighter(cutoff.nodes, nodes), ..cutoff })
     }
 
     /// Whether to answer now that `depth` is finished.
@@ -156,8 +160,11 @@ impl Plan {
         let found_mate = mate.zip(self.mate).is_some_and(|(found, wanted)| found <= wanted);
         let spent_enough =
             self.allowance.filter(|_| shared.clock_time().is_some()).is_some_and(|allowance| {
-                // An only move needs just a score.
-                let target = if has_choice { allowance.target(trend) } else { allowance.soft / 16 };
+                let target = if has_choice {
+                    allowance.target(trend)
+                } else {
+                    ONLY_MOVE_TIME.min(allowance.soft / 16)
+                };
                 // Time spent pondering counts, since it went into this very position.
                 shared.started.elapsed() >= target
             });

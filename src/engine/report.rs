@@ -33,6 +33,7 @@ impl Report {
         let ended = RootMove {
             line: Vec::new(),
             score,
+            depth: Depth(0),
             bound: Bound::Exact,
             deepest_ply: 0,
             nodes: 0,
@@ -75,6 +76,7 @@ fn line(root_move: &RootMove, shared: &Shared, scale: &Scale) -> Line {
         value: value(root_move.score, scale),
         bound: root_move.bound,
         odds: if ends_in_draw(root_move, shared) { Odds::DRAW } else { scale.odds(root_move.score) },
+        depth: root_move.depth.0 as u32,
         selective_depth: root_move.deepest_ply as u32,
         replies: replies.collect(),
     }

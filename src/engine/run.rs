@@ -6,7 +6,8 @@ use std::thread;
 
 use super::confidence::Evidence;
 use super::endgame::Verdicts;
-use super::plan::Plan;
+use super::grading::{Grading, least_depth};
+use super::plan::{Plan, SURE_PLIES};
 use super::threads::spawn_helper;
 use super::{Event, Odds, Report, Value, tabling};
 use crate::board::Move;
@@ -22,9 +23,10 @@ pub struct Run<'a> {
     moves: Vec<RootMove>,
     /// The depth to search next.
     depth: Depth,
-    /// The best move and score of each finished depth.
+    /// The best move and score of each depth shown.
     leaders: Vec<(Move, Score)>,
     report: Report,
+    has_warned: bool,
 }
 
 impl<'a> Run<'a> {
@@ -47,6 +49,7 @@ impl<'a> Run<'a> {
             depth: Depth(1),
             leaders: Vec::new(),
             report: Report::default(),
+            has_warned: false,
         }
     }
 
@@ -83,6 +86,15 @@ impl<'a> Run<'a> {
         while let Some(cutoff) = self.plan.table_cutoff(self.depth, self.shared)
             && self.score_all(memories, cutoff).is_continue()
         {
+            // Verdicts rank the moves whatever their depth, and one move has nothing to be graded against.
+            let is_graded = self.plan.is_graded && self.verdicts.is_none() && self.moves.len() > 1;
+            if is_graded && self.depth == SURE_PLIES {
+                self.grade(memories);
+                return Break(());
+            }
+            if self.plan.is_held_up(self.shared) && !std::mem::replace(&mut self.has_warned, true) {
+                (self.emit)(Event::TablesAreSlow);
+            }
             self.finish_depth(true)?;
         }
         if self.shared.has_reached(&self.plan.cutoff(self.depth)) {
@@ -100,6 +112,25 @@ impl<'a> Run<'a> {
             self.finish_depth(false)?;
         }
         Continue(())
+    }
+
+    /// Improves the table to the end of the search. Each depth is shown once, at its best: just as its last
+    /// move goes deeper, or when the time is up.
+    fn grade(&mut self, memories: &mut [Memory]) {
+        let cutoff = self.plan.cutoff(self.depth + 1);
+        let mut grading =
+            Grading::new(self.shared, memories, self.moves.clone(), self.plan.last_depth, cutoff);
+        while !self.is_satisfied()
+            && let Some(table) = grading.improve()
+        {
+            while self.depth < least_depth(&table) {
+                self.show_depth(true);
+                self.depth += 1;
+                self.moves.clone_from(&table);
+            }
+            self.moves = table;
+        }
+        self.show_depth(true);
     }
 
     fn score_all(&mut self, memories: &mut [Memory], cutoff: Cutoff) -> ControlFlow<()> {
@@ -152,29 +183,35 @@ impl<'a> Run<'a> {
     }
 
     fn finish_depth(&mut self, is_table: bool) -> ControlFlow<()> {
-        let best = self.moves[0].score;
-        self.leaders.push((self.moves[0].mv(), best));
-        let trend = self.trend();
-        let shown = if is_table { self.moves.len() } else { self.plan.lines.min(self.moves.len()) };
-        let evidence = Evidence {
-            depth: self.depth,
-            best,
-            second: self.moves.get(1).map(|second| second.score),
-            stability: trend.stability,
-        };
-        let confidence = is_table.then(|| evidence.confidence());
-        self.publish(Report::new(self.shared, self.depth, &self.moves[..shown], confidence));
-
-        let is_won = best.is_win() && self.verdicts.as_ref().is_some_and(Verdicts::are_complete);
-        let has_choice = self.moves.len() > 1 && !is_won;
-        let is_satisfied = self.plan.is_satisfied(self.depth, best, trend, has_choice, self.shared);
+        let is_satisfied = self.is_satisfied();
+        self.show_depth(is_table);
         self.depth += 1;
         if is_satisfied { Break(()) } else { Continue(()) }
     }
 
+    fn is_satisfied(&self) -> bool {
+        let best = self.moves[0].score;
+        let is_won = best.is_win() && self.verdicts.as_ref().is_some_and(Verdicts::are_complete);
+        let has_choice = self.moves.len() > 1 && !is_won;
+        self.plan.is_satisfied(self.depth, best, self.trend(), has_choice, self.shared)
+    }
+
+    fn show_depth(&mut self, is_table: bool) {
+        let shown = if is_table { self.moves.len() } else { self.plan.lines.min(self.moves.len()) };
+        let evidence = Evidence {
+            depth: self.depth,
+            best: self.moves[0].score,
+            second: self.moves.get(1).map(|second| second.score),
+            stability: self.trend().stability,
+        };
+        let confidence = is_table.then(|| evidence.confidence());
+        self.publish(Report::new(self.shared, self.depth, &self.moves[..shown], confidence));
+        self.leaders.push((self.moves[0].mv(), evidence.best));
+    }
+
     fn trend(&self) -> Trend {
         let best = &self.moves[0];
-        let earlier = || self.leaders.iter().rev().skip(1);
+        let earlier = || self.leaders.iter().rev();
         let recent_peak = earlier().take(3).map(|&(_, score)| score).max().unwrap_or(best.score);
         let all_nodes: u64 = self.moves.iter().map(|root_move| root_move.nodes).sum();
         // When every move is scored exactly, the nodes say nothing, and an ordinary share stands in.

@@ -38,6 +38,8 @@ pub struct Candidate {
     pub step: Step,
     bound: Certainty,
     pub score: Value,
+    /// The plies to which this move was searched: at least its table's depth.
+    pub depth: u32,
     /// Centipawns lost against the best move, unless either score is a mate.
     pub behind: Option<i32>,
     pub odds: engine::Odds,
@@ -149,6 +151,7 @@ impl Candidate {
             step: Step::new(game, played),
             bound: line.bound.into(),
             score: line.value,
+            depth: line.depth,
             behind: match (best, line.value) {
                 (Value::Centipawns(best), Value::Centipawns(own)) => Some(best - own),
                 _ => None,

@@ -33,7 +33,7 @@ pub fn write(out: &mut impl Write, game: &Game, analysis: &Analysis, why: Option
         100.0 * last.confidence,
     )?;
     let ply = ply_of(game.position());
-    writeln!(out, "{}", style("  #  move      score  behind   win  draw  loss  line").dim())?;
+    writeln!(out, "{}", style("  #  move      score  behind   win  draw  loss  depth  line").dim())?;
     match why.and_then(|uci| last.find(uci)) {
         Some(asked) => write_why(out, ply, last, asked)?,
         None => {
@@ -60,8 +60,9 @@ fn write_row(out: &mut impl Write, ply: u32, depth: &Depth, own: &Candidate, pli
     let ink = if rank == 1 { ORANGE } else { Style::new() };
     writeln!(
         out,
-        "{rank:>3}  {} {behind:>7} {win:>4}% {draw:>4}% {loss:>4}%  {}{}",
+        "{rank:>3}  {} {behind:>7} {win:>4}% {draw:>4}% {loss:>4}% {:>6}  {}{}",
         ink.apply_to(format!("{:<7} {:>7}", own.step.san, own.score)),
+        own.depth,
         numbered(ply, &own.line[..own.line.len().min(plies)]),
         match &own.ending {
             Some(ending) if !own.step.san.ends_with('#') => format!(" ({ending})"),

@@ -75,6 +75,16 @@ pub struct Cutoff {
 }
 
 impl Cutoff {
+    /// The same, but after `share` of its time on the clock and its nodes.
+    pub fn part(self, share: f64) -> Self {
+        let clock_time = self.clock_time.map(|time| time.mul_f64(share));
+        Self { clock_time, nodes: self.nodes.map(|nodes| (nodes as f64 * share) as u64), ..self }
+    }
+
+    pub fn at_most(self, nodes: u64) -> Self {
+        Self { nodes: Some(self.nodes.map_or(nodes, |own| own.min(nodes))), ..self }
+    }
+
     /// `on_clock` is the part of `searched` that was ours, and `None` while pondering.
     pub fn is_out_of_time(&self, searched: Duration, on_clock: Option<Duration>) -> bool {
         let is_past = |limit: Option<Duration>, time| limit.is_some_and(|most| time >= most);

@@ -42,6 +42,7 @@ impl Worker<'_> {
                 beta = above(score, margin);
                 fail_highs = if score.is_decisive() { 0 } else { (fail_highs + 1).min(3) };
             } else {
+                moves[0].depth = depth;
                 return Some(());
             }
             margin = (margin + margin * params::aspiration_growth_percent() / 100).min(2 * Score::INFINITE.0);

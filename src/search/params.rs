@@ -125,6 +125,10 @@ tunables! {
     correction_moves = 45 in 0..=120;
     correction_earlier_moves = 35 in 0..=120;
 
+    graded_line_percent = 42 in 10..=70;
+    graded_head_start = 4 in 0..=8;
+    graded_gap = 20 in 5..=100;
+
     time_moves_left = 21 in 10..=45;
     time_increment_percent = 75 in 40..=100;
     time_hard_percent = 450 in 200..=700;

@@ -1,5 +1,7 @@
 //! The root: scoring one move on its own, or finding the best of several.
 
+use std::cmp::Reverse;
+
 use super::node::Node;
 use super::observer::SeenReply;
 use super::score::{Bound, Depth, Score};
@@ -12,6 +14,8 @@ pub struct RootMove {
     /// The move, and the best play after it.
     pub line: Vec<Move>,
     pub score: Score,
+    /// Of the search that gave `score`.
+    pub depth: Depth,
     /// `Upper` once the move is only known not to be best.
     pub bound: Bound,
     pub deepest_ply: usize,
@@ -25,6 +29,7 @@ impl RootMove {
         Self {
             line: vec![mv],
             score: Score::DRAW,
+            depth: Depth(0),
             bound: Bound::Upper,
             deepest_ply: 0,
             nodes: 0,
@@ -34,6 +39,11 @@ impl RootMove {
 
     pub fn mv(&self) -> Move {
         self.line[0]
+    }
+
+    /// Sorts best first, and of equals the one that is better known.
+    pub fn rank(&self) -> Reverse<(Score, Depth)> {
+        Reverse((self.score, self.depth))
     }
 }
 
@@ -49,6 +59,19 @@ impl Worker<'_> {
         self.search_root_move(&node, &mut scored)?;
         scored.replies = std::mem::take(&mut self.observer.replies);
         Some(scored)
+    }
+
+    /// Whether a move scores more than `bar`, asked as alpha-beta asks it after `rank` other moves.
+    pub fn beats(&mut self, root_move: &RootMove, rank: usize, depth: Depth, bar: Score) -> Option<bool> {
+        let (root, mv) = (self.shared.root, root_move.mv());
+        let mut node = self.enter_root(&root, depth, bar, Score::INFINITE);
+        (node.moves_tried, node.best_score) = (rank as i32 + 1, bar);
+        self.frame(0).moves_tried = node.moves_tried;
+        let merit = self.merit(&root, 0, mv);
+        let score = self.descend(&root, 0, mv, |worker, child| {
+            worker.scout_move::<true>(&node, child, mv, merit, &mut (depth - 1))
+        });
+        (!self.aborted).then_some(score > bar)
     }
 
     /// Searches `moves` within a window and brings the best to the front. Returns its score, or `None`
@@ -97,7 +120,7 @@ impl Worker<'_> {
         }
         root_move.bound = Bound::of(score, node.alpha, node.beta);
         if score > node.alpha {
-            root_move.score = score;
+            (root_move.score, root_move.depth) = (score, self.root_depth);
             root_move.line = self.memory.lines.through(0, mv);
             root_move.deepest_ply = self.deepest_ply;
         }

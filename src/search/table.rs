@@ -74,7 +74,7 @@ impl Entry {
                 [(word >> 56 & 3) as usize],
             depth: Depth(depth_of(word) - 2),
             evaluation: (evaluation != NO_EVALUATION).then_some(Score(evaluation.into())),
-            was_pv: word >> 58 & 1 != 0,
+            was_pv: was_pv(word),
         }
     }
 }
@@ -88,6 +88,11 @@ fn stored_depth(depth: Depth) -> u8 {
 #[inline]
 fn depth_of(word: u64) -> i32 {
     i32::from((word >> 48) as u8)
+}
+
+#[inline]
+fn was_pv(word: u64) -> bool {
+    word >> 58 & 1 != 0
 }
 
 /// Owns the table between searches.
@@ -116,7 +121,7 @@ impl TableMemory {
     pub fn next_search(&mut self) -> Table<'_> {
         self.age = (self.age + 1) % AGES;
         let clusters = <[Cluster]>::mut_from_bytes(&mut self.bytes).expect("whole pages hold whole clusters");
-        Table { clusters, age: self.age }
+        Table { clusters, age: self.age, is_sparing: false }
     }
 }
 
@@ -124,9 +129,16 @@ impl TableMemory {
 pub struct Table<'a> {
     clusters: &'a [Cluster],
     age: u8,
+    is_sparing: bool,
 }
 
 impl Table<'_> {
+    /// A view for searching moves that are not expected to be best. It marks no position as being on a
+    /// principal variation, and leaves the deeper results of earlier searches, which the best line needs.
+    pub fn sparing(self) -> Self {
+        Self { is_sparing: true, ..self }
+    }
+
     /// The key's high bits choose the cluster, and its low bits are the check.
     #[inline]
     fn index(&self, key: u64) -> usize {
@@ -168,7 +180,12 @@ impl Table<'_> {
             let old = cluster[slot].load(Relaxed);
             let (old_move, shortfall) =
                 (Move::from_bits(old as u16), depth_of(old) - i32::from(stored_depth(entry.depth)));
-            let word = if shortfall < 4 + 2 * i32::from(entry.was_pv) || self.staleness(old) != 0 {
+            let replaces = match self.staleness(old) {
+                0 => shortfall < 4 + 2 * i32::from(entry.was_pv),
+                _ => shortfall <= 0 || !self.is_sparing,
+            };
+            let word = if replaces {
+                entry.was_pv &= !self.is_sparing || was_pv(old);
                 entry.best_move = entry.best_move.or(old_move);
                 entry.pack(ply, self.age)
             } else {
@@ -183,6 +200,7 @@ impl Table<'_> {
         // The slot rides in the low bits, so that choosing one needs no branch.
         let slot = ((value(0) << 2).min(value(1) << 2 | 1).min(value(2) << 2 | 2) & 3) as usize;
         let shift = slot * CHECK_BITS;
+        entry.was_pv &= !self.is_sparing;
         cluster[slot].store(entry.pack(ply, self.age), Relaxed);
         cluster[SLOTS].store(checks & !(CHECK_MASK << shift) | (key & CHECK_MASK) << shift, Relaxed);
     }
@@ -230,5 +248,28 @@ mod tests {
         assert_eq!([1, 2, 3, 4].map(|key| table.probe(key, 0).is_some()), [true, false, true, true]);
         table.store(1, 0, Entry { best_move: None, ..searched(10, Score(6)) });
         assert_eq!(table.probe(1, 0), Some(searched(10, Score(6))));
+    }
+
+    #[test]
+    fn an_exact_score_from_quiescence_leaves_a_deep_entry_and_its_move() {
+        let mut memory = TableMemory::new(1).unwrap();
+        let table = memory.next_search();
+        table.store(1, 0, searched(12, Score(5)));
+        let (best_move, bound) = (Move::from_bits(0x321), Some(Bound::Exact));
+        table.store(1, 0, Entry { best_move, bound, ..searched(0, Score(90)) });
+        assert_eq!(table.probe(1, 0), Some(searched(12, Score(5))));
+    }
+
+    #[test]
+    fn a_sparing_view_keeps_the_last_searchs_depth_and_marks_no_variation() {
+        let mut memory = TableMemory::new(1).unwrap();
+        memory.next_search().store(1, 0, searched(6, Score(5)));
+        let table = memory.next_search().sparing();
+        table.store(1, 0, searched(5, Score(90)));
+        assert_eq!(table.probe(1, 0), Some(searched(6, Score(5))));
+        for (key, was_pv) in [(1, true), (2, false), (2, false)] {
+            table.store(key, 0, searched(7, Score(8)));
+            assert_eq!(table.probe(key, 0), Some(Entry { was_pv, ..searched(7, Score(8)) }));
+        }
     }
 }

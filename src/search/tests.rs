@@ -2,6 +2,8 @@
 
 use std::sync::atomic::AtomicBool;
 
+use super::node::Node;
+use super::ordering::Picker;
 use super::quiescence::{QUIESCENCE_PLIES, only_recaptures};
 use super::*;
 use crate::board::tests::{KIWIPETE, board, find, random_game};
@@ -248,4 +250,64 @@ fn moves_with_a_glowing_history_cannot_keep_a_line_going() {
         worker.score_alone(&RootMove::new(find(&root, "f1c4")), Depth(3)).unwrap().nodes
     });
     assert!(nodes < 5000, "{nodes}");
+}
+
+#[test]
+fn a_quiet_move_pruned_as_futile_still_raises_the_nodes_bound() {
+    let root = board(KIWIPETE);
+    with_worker(root, false, |worker| {
+        let scout = Node::scout(&root, 2, Depth(1), Score(1000), false);
+        let mut node = Node { evaluation: Score(0), best_score: Score(-500), moves_tried: 2, ..scout };
+        let verdict = worker.prune_move::<false>(&mut node, find(&root, "a2a3"), 0);
+        assert!(matches!(verdict, pruning::Verdict::SkipQuiets));
+        assert_eq!(node.best_score, Score(params::futility_base()));
+    });
+}
+
+#[test]
+fn only_a_move_that_beat_a_window_above_the_evaluation_gets_the_larger_bonus() {
+    let (root, depth) = (board(KIWIPETE), Depth(3));
+    let mv = find(&root, "a2a3");
+    let merit = |first_alpha| {
+        with_worker(root, false, |worker| {
+            let raised = Node::new(&root, 0, depth, Score(50), Score(100));
+            let mut node =
+                Node { evaluation: Score(0), best_score: Score(50), best_move: Some(mv), ..raised };
+            worker.record::<true>(&mut node, Score(first_alpha), &record::Tried::new());
+            worker.merit(&root, 0, mv)
+        })
+    };
+    assert_eq!([merit(-10), merit(10)], [history::bonus(depth), history::bonus(depth + 1)]);
+}
+
+#[test]
+fn losing_captures_that_were_put_aside_are_dropped_once_an_evasion_is_known() {
+    let root = board("3rk3/8/8/8/8/8/8/2Qr1K2 w - - 0 1");
+    with_worker(root, false, |worker| {
+        let all =
+            |picker: &mut Picker| std::iter::from_fn(|| picker.next(worker, &root, 0)).collect::<Vec<_>>();
+        assert_eq!(all(&mut Picker::all(None)).last(), Some(&find(&root, "c1d1")));
+        let mut picker = Picker::all(None);
+        assert!(!picker.next(worker, &root, 0).unwrap().is_noisy());
+        picker.keep_good_noisy(0);
+        assert_eq!(all(&mut picker), []);
+    });
+}
+
+#[test]
+fn a_repetition_is_seen_a_move_ahead_but_not_if_the_way_back_is_gone() {
+    let can_repeat = |line: &str| {
+        let mut position = board("4k1n1/8/8/8/8/8/8/R3K3 w - - 0 1");
+        with_worker(position, false, |worker| {
+            for uci in line.split(' ') {
+                worker.keys.push(position.key());
+                position.play(find(&position, uci));
+            }
+            worker.can_repeat(&position, line.split(' ').count())
+        })
+    };
+    assert!(can_repeat("a1a2 g8f6 a2a3 f6g8 a3a4 g8f6 a4a3"));
+    assert!(can_repeat("e1e2 e8e7 a1a2 g8f6 a2a3 f6g8"));
+    assert!(!can_repeat("e1e2 e8e7 a1a2 g8f6 a2b2 f6g8"));
+    assert!(!can_repeat("e1e2 e8e7 a1a2 g8f6 a2a3 f6h5"));
 }

@@ -102,6 +102,14 @@ impl<'a> Shared<'a> {
             || cutoff.nodes.is_some_and(|most| self.nodes.load(Relaxed) >= most)
             || cutoff.is_out_of_time(self.started.elapsed(), self.clock_time())
     }
+
+    /// How much of the way to the cutoff has been gone, from 0 to 1.
+    pub fn progress(&self, cutoff: &Cutoff) -> f64 {
+        let by_nodes = cutoff.nodes.map_or(0.0, |most| self.nodes.load(Relaxed) as f64 / most as f64);
+        let by_time =
+            self.clock_time().zip(cutoff.clock_time).map(|(used, most)| used.div_duration_f64(most));
+        by_nodes.max(by_time.unwrap_or(0.0))
+    }
 }
 
 /// What is known at one ply of the current line.
@@ -178,6 +186,12 @@ impl<'a> Worker<'a> {
             superseded,
             aborted: false,
         }
+    }
+
+    /// For a move that is scored though it is not expected to be best; see `Table::sparing`.
+    pub fn sparing(mut self) -> Self {
+        self.table = self.table.sparing();
+        self
     }
 
     #[inline]

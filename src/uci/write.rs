@@ -38,6 +38,9 @@ impl Writer {
             Output::Search(Event::TablesEnded { depth }) => {
                 vec![note(&format!("root tables end at ply {depth}; RootScores All keeps them going"))]
             }
+            Output::Search(Event::TablesAreSlow) => {
+                vec![note("scoring every move makes deep searches slow; RootScores Off is many times faster")]
+            }
             Output::Finished(outcome) => vec![self.best_move(outcome.as_ref())],
             Output::Ready => vec![UciMessage::ReadyOk.to_string()],
             Output::Text(text) => vec![text],

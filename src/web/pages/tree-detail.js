@@ -28,7 +28,8 @@ function meaning(depth, path, ply) {
   if (path.length === 1) {
     const behind = move.behind === null ? "worse than" : `${(move.behind / 100).toFixed(2)} behind`;
     const gap = scoreText(move.score) === scoreText(best.score) ? "level with" : behind;
-    const standing = rank ? `Number ${rank + 1} of ${depth.moves.length}, ${gap} ${best.san}.` : "The best move.";
+    const place = rank ? `Number ${rank + 1} of ${depth.moves.length}, ${gap} ${best.san}.` : "The best move.";
+    const standing = move.depth > depth.depth ? `${place} Searched to depth ${move.depth}.` : place;
     if (move.ending) return `${standing} ${capitalised(move.ending)}.`;
     if (move.pv?.length === 1) return `${standing} Only captures were tried in reply, and none beat standing still.`;
     const dropped = move.legal_replies - move.replies.length;

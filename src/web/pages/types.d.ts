@@ -17,6 +17,7 @@ interface Reply extends Step {
 
 interface Candidate extends Reply {
   score: Score;
+  depth: number;
   behind: number | null;
   odds: { win: number; draw: number; loss: number };
   ending: string | null;

@@ -18,7 +18,7 @@ pub fn about(game: &Game, analysis: &Analysis, chosen: &Step) -> Vec<String> {
     let Some(own) = last.find(&chosen.uci) else { return Vec::new() };
     let side = side_name(game.position().turn());
     let expected = own.line.get(1).map(|reply| format!(", expecting {reply}")).unwrap_or_default();
-    let mut remarks = vec![format!("{} for {side} at depth {}{expected}.", own.score, last.depth)];
+    let mut remarks = vec![format!("{} for {side} at depth {}{expected}.", own.score, own.depth)];
     if last.best().step.uci == chosen.uci {
         remarks.extend(change_of_mind(&analysis.depths));
         remarks.extend(rival(last));
