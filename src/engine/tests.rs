@@ -61,6 +61,26 @@ fn a_bare_king_is_mated_by_short_searches_that_score_every_move() {
 }
 
 #[test]
+fn two_plies_are_enough_to_mate_a_bare_king_with_any_mating_material() {
+    for pieces in ["R7", "BN6", "BB6", "RR6", "RN6", "QB6", "BBN5", "BNN5", "QBR5"] {
+        for pawns in ["8", "7P"] {
+            let (mut engine, mut game) =
+                (Engine::new(), game(&format!("K7/8/8/6k1/8/8/{pawns}/{pieces} w - -"), ""));
+            engine.options.level = Level::Normal;
+            while game.ending().is_none() {
+                let outcome = engine.search(&game, &Limits::default(), &Control::new(), |_| {});
+                game.play(outcome.best_move().unwrap());
+            }
+            assert!(
+                matches!(game.ending(), Some(crate::rules::Ending::Checkmate { .. })),
+                "{pieces} {}",
+                game.fen()
+            );
+        }
+    }
+}
+
+#[test]
 fn mates_have_their_distance_and_their_whole_line() {
     for (fen, moves, plies) in [
         ("7k/8/6K1/8/8/8/8/R7 w - - 0 1", 1, 1),

@@ -10,7 +10,7 @@ mod tests;
 use std::sync::{Arc, LazyLock};
 
 pub use accumulator::Evaluator;
-pub use endgame::{MAX_EVALUATION, fade, is_mating_progress};
+pub use endgame::{MAX_EVALUATION, fade};
 pub use kernels::Kernel;
 use network::Network;
 

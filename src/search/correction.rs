@@ -10,7 +10,7 @@ use super::score::Score;
 use super::table::Entry;
 use super::worker::Worker;
 use crate::board::Board;
-use crate::eval::{MAX_EVALUATION, fade, is_mating_progress};
+use crate::eval::{MAX_EVALUATION, fade};
 
 const BUCKETS: usize = 16_384;
 const CORRECTION_LIMIT: i32 = 1024;
@@ -35,8 +35,7 @@ impl Worker<'_> {
     pub(super) fn evaluate(&mut self, node: &mut Node) {
         let raw = node.entry.evaluation.unwrap_or_else(|| Score(self.memory.evaluator.evaluate(node.board)));
         node.entry.evaluation = Some(raw);
-        let is_corrected = self.selective && !is_mating_progress(node.board, raw.0);
-        node.correction = if is_corrected { self.correction(node.board, node.ply) } else { 0 };
+        node.correction = if self.selective { self.correction(node.board, node.ply) } else { 0 };
         node.evaluation =
             Score((fade(node.board, raw.0) + node.correction).clamp(-MAX_EVALUATION, MAX_EVALUATION));
         let Entry { score, .. } = node.entry;

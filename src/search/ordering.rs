@@ -134,7 +134,7 @@ impl Picker {
             let role = board.mover(mv).role;
             let (check, danger) = (checks[role as usize - 1], dangers[role as usize - 1]);
             let escape = i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-            let safe_check = i32::from(check.contains(mv.to()) & !board.is_threatened(mv.to()));
+            let safe_check = i32::from(check.contains(mv.to()) && board.exchange_reaches(mv, 0));
             let tactics = escape * worth(role) * params::order_danger() + safe_check * params::order_check();
             (rows.promise(mv) + tactics) >> 3
         };

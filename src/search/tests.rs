@@ -308,6 +308,7 @@ fn a_repetition_is_seen_a_move_ahead_but_not_if_the_way_back_is_gone() {
     };
     assert!(can_repeat("a1a2 g8f6 a2a3 f6g8 a3a4 g8f6 a4a3"));
     assert!(can_repeat("e1e2 e8e7 a1a2 g8f6 a2a3 f6g8"));
-    assert!(!can_repeat("e1e2 e8e7 a1a2 g8f6 a2b2 f6g8"));
+    assert!(can_repeat("a1a2 e8d8 a2a3 d8d7 a3a4 d7e8"));
+    assert!(!can_repeat("a1a2 e8d8 a2a3 d8d7 a3b3 d7e8"));
     assert!(!can_repeat("e1e2 e8e7 a1a2 g8f6 a2a3 f6h5"));
 }

@@ -1,12 +1,16 @@
 //! The basic mates of a bare king. They lie beyond a short search, so the build solves them.
+//! All that Candor knows of mating a bare king comes from these distances.
 
 mod layout;
 
 use arrayvec::ArrayVec;
-use shakmaty::{Color, Role, Square};
+use shakmaty::{Bitboard, Color, Role, Square};
 
 use self::layout::{ENDINGS, orient, placement, placements};
 use crate::board::Board;
+
+/// In plies, with bishop and knight.
+pub const LONGEST_MATE: usize = 66;
 
 static MOVES_TO_MATE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bare_king"));
 
@@ -16,23 +20,47 @@ fn distances(officers: &[Role]) -> Option<&'static [u8]> {
     Some(&MOVES_TO_MATE[ENDINGS[..at].iter().map(bytes).sum()..][..bytes(&officers)])
 }
 
-fn strongest_first(board: &Board) -> impl Iterator<Item = (Role, Square)> {
+fn strongest_first(board: &Board, pieces: Bitboard) -> impl Iterator<Item = (Role, Square)> {
     let roles = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn].into_iter();
-    roles.flat_map(|role| board.role(role).into_iter().map(move |square| (role, square)))
+    roles.flat_map(move |role| (board.role(role) & pieces).into_iter().map(move |square| (role, square)))
 }
 
 /// The pieces beside the kings, as in the name of a Syzygy table.
 pub fn letters(board: &Board) -> String {
-    strongest_first(board).map(|(role, _)| role.upper_char()).collect()
+    strongest_first(board, Bitboard::FULL).map(|(role, _)| role.upper_char()).collect()
+}
+
+/// The side whose opponent has only a king.
+#[inline]
+fn hunter(board: &Board) -> Option<Color> {
+    Color::ALL.into_iter().find(|&side| !board.side(!side).more_than_one())
 }
 
 /// With best play, or `None` if the bare king draws or the ending is another.
 pub fn plies_to_mate(board: &Board) -> Option<usize> {
-    let winner = Color::from_white(board.side(Color::White).more_than_one());
-    if board.piece_count() > 4 || board.side(!winner).more_than_one() || board.can_castle() {
-        return None;
-    }
-    let (roles, officers): (ArrayVec<Role, 2>, ArrayVec<Square, 2>) = strongest_first(board).unzip();
+    let winner = hunter(board).filter(|_| board.piece_count() <= 4 && !board.can_castle())?;
+    plies_with(board, winner, board.side(winner))
+}
+
+/// The winner, and about how many plies it needs: those of the quickest basic mate that its pieces include, as if
+/// the others were not there. `None` unless one side has a bare king and the other such a mate.
+#[inline]
+pub fn outlook(board: &Board) -> Option<(Color, usize)> {
+    let winner = hunter(board)?;
+    let one_of = |pieces: Bitboard| pieces.first().map(Bitboard::from);
+    let [queens, rooks, bishops, knights] =
+        [Role::Queen, Role::Rook, Role::Bishop, Role::Knight].map(|it| board.role(it));
+    let officers = (one_of(queens).or(one_of(rooks)))
+        .or_else(|| {
+            Some(one_of(bishops & Bitboard::DARK_SQUARES)? | one_of(bishops & Bitboard::LIGHT_SQUARES)?)
+        })
+        .or_else(|| Some(one_of(bishops)? | one_of(knights)?))?;
+    Some((winner, plies_with(board, winner, officers).unwrap_or(LONGEST_MATE)))
+}
+
+#[cold]
+fn plies_with(board: &Board, winner: Color, pieces: Bitboard) -> Option<usize> {
+    let (roles, officers): (ArrayVec<Role, 2>, ArrayVec<Square, 2>) = strongest_first(board, pieces).unzip();
     let (distances, king) = (distances(&roles)?, board.king(winner));
     let plies_with_prey_on = |prey| {
         let moves = distances[placement(king, &officers) * 64 + orient(king, prey) as usize];
