@@ -1,6 +1,6 @@
 //! Rough measures of danger, by which the search orders, prunes and reduces.
 
-use shakmaty::attacks;
+use shakmaty::attacks::{self, king_attacks};
 use shakmaty::{Bitboard, Role};
 
 use super::Board;
@@ -19,5 +19,13 @@ impl Board {
         let by_pawns = left | right;
         let by_minors = by_pawns | reach(Role::Knight) | reach(Role::Bishop);
         [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_minors | reach(Role::Rook), Bitboard::EMPTY]
+    }
+
+    /// Whether the king of the side to move has several attacked squares beside it, and at most one to flee to.
+    #[inline]
+    pub fn is_cornered(&self) -> bool {
+        let beside = king_attacks(self.king(self.turn()));
+        (beside & self.threats).more_than_one()
+            && !(beside & !self.threats & !self.side(self.turn())).more_than_one()
     }
 }

@@ -1,10 +1,10 @@
-//! Searching a move more deeply when it is the only good one.
+//! Searching a move more deeply when it is the only good one, or a check that leaves few replies.
 
 use super::node::Node;
 use super::params;
 use super::score::{Depth, Score};
 use super::worker::Worker;
-use crate::board::Move;
+use crate::board::{Board, Move};
 
 pub enum Singularity {
     /// Plies to add to the move; negative if others are as good.
@@ -30,6 +30,14 @@ impl Worker<'_> {
             && !entry.score.is_decisive()
             && self.may_extend(node);
         if is_candidate { self.test_singularity::<PV>(node, mv) } else { Singularity::Extend(0) }
+    }
+
+    /// A check that leaves few replies costs no ply, unless the move has been extended or cut already.
+    #[inline(always)]
+    pub(super) fn extend_check(&self, node: &Node, child: &Board, extension: i32) -> i32 {
+        let is_open = self.selective && extension == 0 && node.ply > 0 && self.may_extend(node);
+        let is_forcing = || child.in_check() && child.count_moves() as i32 <= params::forcing_check_replies();
+        extension + i32::from(is_open && is_forcing())
     }
 
     /// Searches the other moves shallowly, against a bar just under the table move's score.

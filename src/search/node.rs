@@ -100,7 +100,7 @@ impl Worker<'_> {
                 Verdict::Search => {}
                 Verdict::Skip => continue,
                 Verdict::SkipQuiets => {
-                    picker.skip_quiets();
+                    picker.keep_quiet_checks(node.board);
                     continue;
                 }
             }
@@ -221,7 +221,7 @@ impl Worker<'_> {
     ) -> Score {
         self.frame(node.ply).moves_tried = node.moves_tried;
         self.descend(node.board, node.ply, mv, |worker, child| {
-            let mut depth = node.depth - 1 + extension;
+            let mut depth = node.depth - 1 + worker.extend_check(node, child, extension);
             if !PV || node.moves_tried > 1 {
                 let score = worker.scout_move::<PV>(node, child, mv, merit, &mut depth);
                 if !PV || -score <= node.alpha {

@@ -70,9 +70,18 @@ impl Picker {
         self.bad_tried = self.bad_count;
     }
 
+    /// Drops the quiet moves that are waiting, but for checks.
     #[inline]
-    pub fn skip_quiets(&mut self) {
-        self.skips_quiets = true;
+    pub fn keep_quiet_checks(&mut self, board: &Board) {
+        if self.phase != Phase::Quiet {
+            return;
+        }
+        let (checks, mut index) = (board.checking_squares(), 0);
+        let is_check = |mv: Move| checks[board.mover(mv).role as usize - 1].contains(mv.to());
+        self.moves.retain(|&mut ranked| {
+            index += 1;
+            index <= self.bad_count || Move::from_bits(ranked as u16).is_some_and(is_check)
+        });
     }
 
     pub fn next(&mut self, worker: &Worker, board: &Board, ply: usize) -> Option<Move> {

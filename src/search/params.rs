@@ -87,6 +87,7 @@ tunables! {
 
     singular_depth = 6 in 4..=9;
     singular_margin = 16 in 8..=40;
+    forcing_check_replies = 2 in 0..=3;
     double_extension_margin = 14 in 0..=60;
     double_extension_pv_margin = 200 in 50..=400;
     triple_extension_margin = 85 in 30..=200;

@@ -15,7 +15,7 @@ pub const UNITS_PER_MATERIAL: i32 = 2;
 pub enum Verdict {
     Search,
     Skip,
-    /// Skip this move and the quiet ones after it.
+    /// Skip this move and the quiet ones after it, but for checks.
     SkipQuiets,
 }
 
@@ -28,6 +28,10 @@ impl Worker<'_> {
         }
         if node.board.in_check() {
             return table_probcut(node);
+        }
+        // No lead in the evaluation is any defence against mate.
+        if node.depth > 1 && node.board.is_cornered() {
+            return None;
         }
         (self.reverse_futility(node))
             .or_else(|| self.razor(node))
@@ -165,24 +169,22 @@ impl Worker<'_> {
                 return Verdict::Skip;
             }
             -params::noisy_exchange_margin() * depth.0 - merit / 128
+        } else if board.checks_directly(mv) {
+            -params::noisy_exchange_margin() * depth.0
         } else {
             if node.moves_tried > (params::late_move_base() + depth.0 * depth.0) >> i32::from(!node.improving)
             {
                 return Verdict::SkipQuiets;
             }
-            if board.checks_directly(mv) {
-                -params::noisy_exchange_margin() * depth.0
-            } else {
-                if merit < -params::history_pruning_margin() * depth.0 {
-                    return Verdict::Skip;
-                }
-                let likely_depth = (likely_depth + merit / params::history_per_ply()).max(0);
-                let margin = params::futility_base() + params::futility_margin() * likely_depth;
-                if likely_depth < params::futility_depth() && is_futile(node, margin) {
-                    return Verdict::SkipQuiets;
-                }
-                -params::quiet_exchange_margin() * likely_depth * likely_depth
+            if merit < -params::history_pruning_margin() * depth.0 {
+                return Verdict::Skip;
             }
+            let likely_depth = (likely_depth + merit / params::history_per_ply()).max(0);
+            let margin = params::futility_base() + params::futility_margin() * likely_depth;
+            if likely_depth < params::futility_depth() && is_futile(node, margin) {
+                return Verdict::SkipQuiets;
+            }
+            -params::quiet_exchange_margin() * likely_depth * likely_depth
         };
         if board.exchange_reaches(mv, least_exchange.min(0)) { Verdict::Search } else { Verdict::Skip }
     }

@@ -226,7 +226,15 @@ fn pruning_does_not_hide_a_sacrifice_that_mates() {
         ("r5r1/p1q2p1k/1p1R2pB/3pP3/6bQ/2p5/P1P1NPPP/6K1 w - - 0 1", 5),
         ("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1", 3),
     ] {
-        let best = best_line(board(fen), 10);
+        let best = with_worker(board(fen), false, |worker| {
+            let mut moves: Vec<_> = board(fen).legal_moves().into_iter().map(RootMove::new).collect();
+            let mut depth = Depth(1);
+            while worker.nodes < 50_000 && !moves[0].score.is_win() {
+                worker.deepen(&mut moves, 1, depth).unwrap();
+                depth += 1;
+            }
+            moves.swap_remove(0)
+        });
         assert_eq!(best.score, Score::mate_at(plies), "{fen}");
         assert!(ends_in_mate(board(fen), &best.line), "{fen}");
     }
