@@ -45,7 +45,7 @@ pub fn parse(text: &str, chess960: bool) -> Result<(Chess, Vec<FenWarning>), Fen
     let mut fields: Vec<String> = text
         .split(|c: char| c.is_whitespace() || matches!(c, '_' | '\u{feff}'))
         .filter(|field| !field.is_empty())
-        .map(str::to_owned)
+        .map(|field| field.replace(['–', '—'], "-"))
         .collect();
     // Only the side to move and the en-passant square mean the same in either case.
     fields.iter_mut().skip(1).step_by(2).for_each(|field| field.make_ascii_lowercase());
@@ -117,6 +117,11 @@ mod tests {
         ] {
             assert_eq!(read(fen), (clean.into(), String::new()), "{fen}");
         }
+    }
+
+    #[test]
+    fn a_word_processors_dashes_are_hyphens() {
+        assert_eq!(read("4k3/8/8/8/8/8/8/4K2R w – —"), read("4k3/8/8/8/8/8/8/4K2R w - -"));
     }
 
     #[test]

@@ -27,7 +27,6 @@ const PACKED: [(&[u8], &str, &str); 12] = [
     (b"7z\xbc\xaf", "7-Zip", "7z e -so"),
     (b"Rar!\x1a", "RAR", "unrar p -inul"),
 ];
-/// Text holds no NUL, where other files have one within this many bytes.
 const SNIFFED_BYTES: usize = 1024;
 const TITLE_LINES: usize = 4;
 
@@ -94,8 +93,10 @@ fn ensure_text(start: &[u8], name: &str, is_stdin: bool) -> Result<()> {
         !start.starts_with(b"%PDF") && !start.starts_with(br"{\rtf"),
         "{name} is a PDF or RTF document; save it as plain text"
     );
+    // Even random bytes are one in nine of these, where text has at most a stray one.
+    let controls = start.iter().filter(|&&byte| byte < b' ' && !b"\t\n\x0c\r\x1b".contains(&byte)).count();
     ensure!(
-        !start.contains(&0),
+        controls < 3.max(start.len() / 16),
         "{name} is not text: it is binary, such as a database, or UTF-16 without a byte order mark; save it as UTF-8"
     );
     Ok(())

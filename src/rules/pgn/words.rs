@@ -45,7 +45,9 @@ pub fn tag_of(tag: &[u8]) -> (String, String) {
 
 /// A result in PGN's spelling. Arbiters also award `0-0`, `1/2-0` and `0-1/2`.
 pub fn result_of(word: &[u8]) -> Option<String> {
-    if !word.iter().all(|byte| !byte.is_ascii() || b"0125/-:., \t*".contains(byte)) {
+    // Decoding costs more than all the rest. 0xbd is part of `½` in either encoding.
+    let has_points = word.iter().any(|byte| b"015*\xbd".contains(byte));
+    if !has_points || !word.iter().all(|byte| !byte.is_ascii() || b"0125/-:., \t*".contains(byte)) {
         return None;
     }
     let points = |text| match text {
