@@ -12,18 +12,29 @@ use signal_hook::{flag, low_level};
 const POLL: Duration = Duration::from_millis(20);
 /// After this long the process ends anyway, since its reader may have stalled.
 const GRACE: Duration = Duration::from_secs(10);
+/// `timeout` sends its signal twice. One that comes later than this means what it says.
+const ECHO: Duration = Duration::from_millis(500);
 
 /// The signal that has come, or 0.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// From now on a signal calls `stop`, and does not end the process at once.
 pub fn catch(stop: impl FnOnce() + Send + 'static) {
-    let watch = || {
+    catch_with_grace(GRACE, stop);
+}
+
+/// Like `catch`, for work that takes longer to wind up.
+pub fn catch_with_grace(grace: Duration, stop: impl FnOnce() + Send + 'static) {
+    let watch = move || {
         while !has_come() {
             thread::sleep(POLL);
         }
         stop();
-        thread::sleep(GRACE);
+        thread::sleep(ECHO);
+        for signal in [SIGINT, SIGTERM] {
+            let _ = flag::register_conditional_default(signal, Arc::new(true.into()));
+        }
+        thread::sleep(grace);
         pass_on();
     };
     // If the system refuses either step, the work is still worth doing.

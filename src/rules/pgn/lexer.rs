@@ -62,13 +62,17 @@ pub fn lexemes(text: &[u8], mut start: usize) -> impl Iterator<Item = Lexeme<'_>
             b'%' if before.is_none_or(is_line_end) => (Kind::LineComment, line()),
             b'(' => (Kind::Open, 1),
             b')' => (Kind::Close, 1),
-            b'[' if rest[1..].trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic) => {
+            b'[' if rest[1..]
+                .iter()
+                .find(|byte| !b" \t".contains(byte))
+                .is_some_and(u8::is_ascii_alphabetic) =>
+            {
                 (Kind::Tag, tag_length(rest))
             }
             b'$' => (Kind::Glyph, 1 + digits(&rest[1..])),
             b'!' | b'?' => (Kind::Glyph, 1 + usize::from(matches!(rest.get(1), Some(b'!' | b'?')))),
             first if first.is_ascii_alphabetic() => (Kind::Word, word_length(rest)),
-            _ => (result_length(rest).map(|length| (Kind::Result, length)))
+            _ => result_at(rest)
                 .or_else(|| Some((Kind::Number, number_length(rest, before)?)))
                 .unwrap_or_else(|| (Kind::Word, word_length(rest))),
         };
@@ -114,32 +118,35 @@ fn digits(text: &[u8]) -> usize {
 }
 
 fn is_in_word(sign: char) -> bool {
-    !is_space(sign) && !matches!(sign, '{' | ';' | '(' | ')' | '[' | '$' | '!' | '?')
+    !is_space(sign) && !matches!(sign, '{' | ';' | '(' | ')' | '[' | '$' | '!' | '?' | '…')
 }
 
 /// A result may be up to three words, as in `1 - 0` and `0,5-0,5`.
-fn result_length(text: &[u8]) -> Option<usize> {
+fn result_at(text: &[u8]) -> Option<(Kind, usize)> {
     const LONGEST: usize = 24;
     let is_plain_number = matches!(text[digits(text)..], [b'.', ..]) && text[0] != b'0' && text[0] != b'.';
     if is_plain_number || digits(text) > 1 {
         return None;
     }
-    let mut ends = [0; 3];
-    let mut end = 0;
-    for slot in &mut ends {
-        end +=
-            run(&text[end..text.len().min(LONGEST)], |sign| is_space(sign) && !matches!(sign, '\n' | '\r'));
-        end += run(&text[end..text.len().min(LONGEST)], is_in_word);
-        *slot = end;
-    }
-    ends.into_iter().rev().find(|&end| &text[..end] != b"0-0" && result_of(&text[..end]).is_some())
+    let near = &text[..text.len().min(LONGEST)];
+    let next_end = |&end: &usize| {
+        let start = end + run(&near[end..], |sign| is_space(sign) && !matches!(sign, '\n' | '\r'));
+        Some(start + run(&near[start..], is_in_word)).filter(|&end| end > start)
+    };
+    let results = std::iter::successors(next_end(&0), next_end)
+        .take(3)
+        .filter_map(|end| Some((result_of(&near[..end])?, end)));
+    // In `0-0, 5. d3` the five is no half point.
+    let (result, end) =
+        results.reduce(|shorter, longer| if shorter.0 == "0-0" { shorter } else { longer })?;
+    Some((if result == "0-0" && !near[..end].contains(&b':') { Kind::Word } else { Kind::Result }, end))
 }
 
 fn number_length(text: &[u8], before: Option<&u8>) -> Option<usize> {
     let digits = digits(text);
     let length = digits + run(&text[digits..], |sign| matches!(sign, '.' | '…'));
     let starts_move = |rest: &[u8]| match rest.trim_ascii_start() {
-        [b'0', b'-', b'0', ..] | [b'1', b'.', b' ' | b'A'.., ..] => true,
+        [b'0', b'-' | 0x80.., ..] | [b'1', b'.', b' ' | b'A'.., ..] => true,
         rest => rest.first().is_some_and(|first| first.is_ascii_alphabetic() || !first.is_ascii()),
     };
     match &text[length..] {

@@ -5,7 +5,9 @@ use shakmaty::{Chess, Move, Position};
 
 use super::lexer::{Kind, Lexeme, lexemes};
 use super::parse::{PgnError, PgnWarning};
-use super::words::{first_moves, glyph_of, is_closing_remark, is_null_move, is_prose, result_of, split_sign};
+use super::words::{
+    first_moves, glyph_of, is_closing_remark, is_move, is_null_move, is_prose, result_of, split_sign,
+};
 use super::{NULL_MOVE, Record, Token, Turn, ply_of};
 use crate::rules::game::after_null_move;
 use crate::rules::lines::to_text;
@@ -49,7 +51,7 @@ pub fn read(record: &mut Record, text: &[u8], movetext: &[Lexeme<'_>]) -> Result
     };
     let mut line = Line::new(text, record.start.position().clone(), 0);
     let (body, zeros) = match body {
-        [body @ .., last] if result.is_none() && last.text == b"0-0" => (body, Some(last)),
+        [body @ .., last] if result.is_none() && is_zeros(last) => (body, Some(last)),
         _ => (body, None),
     };
     let (moves, remark) = body.split_at(remark_start(body));
@@ -58,7 +60,7 @@ pub fn read(record: &mut Record, text: &[u8], movetext: &[Lexeme<'_>]) -> Result
         line.tokens.push(Token::Comment(text[first.start..last.end()].to_vec()));
     }
     if let Some(zeros) = zeros {
-        if !remark.is_empty() || line.is_forfeit(record.tag("Result"), moves) {
+        if !remark.is_empty() || line.is_forfeit(record, moves) {
             result = Some(zeros);
         } else {
             line.read(&[*zeros])?;
@@ -84,21 +86,23 @@ pub fn read(record: &mut Record, text: &[u8], movetext: &[Lexeme<'_>]) -> Result
     Ok(())
 }
 
+fn is_zeros(one: &Lexeme<'_>) -> bool {
+    result_of(one.text).is_some_and(|result| result == "0-0")
+}
+
 /// Where a closing remark such as `Black resigns` starts, or else the end.
 fn remark_start(body: &[Lexeme<'_>]) -> usize {
     let is_word = |one: &Lexeme<'_>| {
         let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii() || b".'-:".contains(byte);
-        let is_move = || {
+        let is_special = || {
             one.text.starts_with(b"O-O") || one.text.starts_with(b"o-o") || is_null_move(&to_text(one.text))
         };
-        one.kind == Kind::Word && one.text.iter().all(is_letter) && !is_move()
+        one.kind == Kind::Word && one.text.iter().all(is_letter) && !is_special()
     };
     let run = body.iter().rposition(|one| !is_word(one) && one.kind != Kind::Glyph).map_or(0, |at| at + 1);
     let start = (run..body.len()).find(|&at| body[at].kind == Kind::Word);
     start
-        .filter(|&start| {
-            is_closing_remark(&body[start..]) && !body[start..].iter().any(super::words::is_move)
-        })
+        .filter(|&start| is_closing_remark(&body[start..]) && !body[start..].iter().any(is_move))
         .unwrap_or(body.len())
 }
 
@@ -274,8 +278,9 @@ impl<'a> Line<'a> {
     }
 
     /// Whether a `0-0` that ends the game says that both sides lost. Where nothing tells, it castles with a warning.
-    fn is_forfeit(&mut self, result_tag: Option<&str>, before: &[Lexeme<'_>]) -> bool {
-        let tagged = result_tag.and_then(|tag| result_of(tag.as_bytes())).filter(|result| result != "*");
+    fn is_forfeit(&mut self, record: &Record, before: &[Lexeme<'_>]) -> bool {
+        let tagged =
+            record.tag("Result").and_then(|tag| result_of(tag.as_bytes())).filter(|result| result != "*");
         if before.last().is_some_and(|last| last.kind == Kind::Number) {
             return false;
         }
@@ -284,8 +289,8 @@ impl<'a> Line<'a> {
         }
         let lacks_number = self.position.turn().is_white() && self.number.is_some();
         let can_castle = Game::from_position(self.position.clone()).parse_move("O-O").is_ok();
-        let is_forfeit = !self.moves.is_empty() && (lacks_number || !can_castle);
-        if !is_forfeit && !before.iter().any(|one| one.text.starts_with(b"0-0")) {
+        let is_forfeit = !(self.moves.is_empty() && record.tags.is_empty()) && (lacks_number || !can_castle);
+        if !is_forfeit && !before.iter().any(is_zeros) {
             self.warnings.push(PgnWarning::Castling);
         }
         is_forfeit

@@ -208,9 +208,9 @@ impl Seen {
                 }
                 self.event_tag |= is_event;
             }
-            Kind::Open => self.open_variations += 1,
-            Kind::Close => self.open_variations = self.open_variations.saturating_sub(1),
-            Kind::Number | Kind::Glyph | Kind::Result | Kind::Word => {
+            _ => {
+                self.open_variations += usize::from(kind == Kind::Open);
+                self.open_variations = self.open_variations.saturating_sub(usize::from(kind == Kind::Close));
                 self.words = true;
                 self.result = self.open_variations == 0 && kind == Kind::Result;
             }

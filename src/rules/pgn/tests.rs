@@ -79,7 +79,13 @@ fn a_last_0_0_is_told_from_castling() {
     assert_read(&format!("{open} _"), "0-0|0:0", &format!("{open} 0-0"));
     assert_read(&format!("{open} _"), "4. 0-0", &format!("{open} 4. O-O *"));
     assert_read(&format!("{open} _"), "4. 0-0 0-0", &format!("{open} 4. O-O O-O *"));
-    assert_read("1. e4 _", "0-0", "1. e4 0-0");
+    assert_read(
+        &format!("{open} 4. _ 5. d3"),
+        "0-0 0-0 |0–0, 0–0.|0-0 \n0 - 0",
+        &format!("{open} 4. O-O O-O 5. d3 *"),
+    );
+    assert_read(&format!("{open} 4) _ {{c}} d6"), "0-0|0–0", &format!("{open} 4. O-O {{c}} 4... d6 *"));
+    assert_read("1. e4 _", "0-0|0–0", "1. e4 0-0");
     let tagged = format!("[Result \"0-0\"]\n\n{open} 4. d3 0-0");
     assert_read(&tagged, "", &tagged);
     assert!(warnings(&format!("{open} 4. d3 0-0"))[0].contains("read as castling"));
@@ -276,6 +282,7 @@ fn writing_is_stable_whatever_is_read() {
         "1)",
         "resigns",
         "½",
+        "…",
     ];
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..3000 {

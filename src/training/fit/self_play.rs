@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
@@ -64,7 +65,8 @@ impl Args {
             bar.inc(1);
             Some(result)
         };
-        interrupt::catch(|| {});
+        let say = || tell("finishing the games under way; Ctrl-C again gives up".into());
+        interrupt::catch_with_grace(Duration::MAX, say);
         let numbers = (0..count).into_par_iter().filter(|_| !interrupt::has_come());
         let results: Option<Vec<T>> = pool.install(|| numbers.map_init(new_engine, one).collect());
         bar.finish_and_clear();
