@@ -1,7 +1,8 @@
 //! Ctrl-C and `kill`, for commands that hold finished work: they get a moment to hand it in.
 
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -42,6 +43,20 @@ pub fn catch_with_grace(grace: Duration, stop: impl FnOnce() + Send + 'static) {
         for signal in [SIGINT, SIGTERM] {
             let _ = flag::register_usize(signal, SIGNAL.clone(), signal as usize);
         }
+    }
+}
+
+/// From now on a signal ends the process at once, unless it finds the returned function writing.
+pub fn between_writes(mut sink: impl Write) -> impl FnMut(&[u8]) -> io::Result<()> {
+    static WRITING: Mutex<()> = Mutex::new(());
+    catch(|| drop(WRITING.try_lock().inspect(|_| pass_on())));
+    move |text| {
+        let written = {
+            let _writing = WRITING.lock();
+            sink.write_all(text).and_then(|()| sink.flush())
+        };
+        pass_on();
+        written
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -16,7 +17,7 @@ use crate::explain::analysis::{Analysis, Step};
 use crate::explain::terminal;
 use crate::interrupt;
 use crate::rules::pgn::{move_number, move_words, ply_of};
-use crate::rules::records::Record;
+use crate::rules::records::{self, Record};
 use crate::rules::{Game, input, lines};
 use crate::web::page;
 
@@ -98,13 +99,24 @@ pub fn tracing_engine(budget_ms: Option<u64>, depth: Option<u32>, default: Durat
     (engine, Limits { depth, move_time: depth.and(budget), ..Limits::default() })
 }
 
-fn first_line(mut input: impl BufRead) -> Result<String> {
+fn first_line(mut input: impl BufRead + Send + 'static) -> Result<String> {
     loop {
         let line = lines::read_line(&mut input)?.context("stdin holds no FEN")?;
-        if !line.is_empty() {
-            return Ok(line);
+        if line.is_empty() {
+            continue;
         }
+        if holds_a_position(input) {
+            lines::tell("warning: only the first position is explained; `candor score` takes many".into());
+        }
+        return Ok(line);
     }
+}
+
+/// Waits only a moment, since a program may keep stdin open.
+fn holds_a_position(input: impl BufRead + Send + 'static) -> bool {
+    let (sender, answer) = crossbeam_channel::bounded(1);
+    let look = move || sender.send(records::lines(input).next().is_some_and(|(_, text)| text.is_ok()));
+    thread::Builder::new().spawn(look).is_ok() && answer.recv_timeout(Duration::from_millis(100)) == Ok(true)
 }
 
 fn position(args: &Args) -> Result<Game> {

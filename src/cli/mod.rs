@@ -2,7 +2,9 @@
 
 mod explain;
 mod page_file;
+mod progress;
 mod review;
+mod score;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -34,6 +36,8 @@ struct Cli {
 enum Command {
     /// Show every move's score, line and refutation, and the search tree
     Explain(explain::Args),
+    /// Give every move's score for many positions, as JSON lines or CSV
+    Score(score::Args),
     /// Annotate games with scores, marks and better lines
     Review(review::Args),
     /// Play and explore the search in a browser
@@ -111,6 +115,7 @@ fn start(cli: Cli) -> Result<()> {
 fn dispatch(command: Command) -> Result<()> {
     match command {
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Score(arguments) => score::run(arguments),
         Command::Review(arguments) => review::run(arguments),
         #[cfg(feature = "serve")]
         Command::Serve(arguments) => server::run(arguments),

@@ -8,11 +8,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use crossbeam_channel::Receiver;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::explain::{MAX_BUDGET_MS, MAX_DEPTH, tracing_engine};
 use super::page_file::PageFile;
+use super::progress::progress_bar;
 use crate::engine::{DEFAULT_HASH_MEGABYTES, threads};
 use crate::interrupt;
 use crate::review::annotate;
@@ -175,15 +175,6 @@ fn annotate_game(
         moves.push(PageMove { turn: PageTurn::Judged(judgement), comment, tree });
     }
     Ok(moves)
-}
-
-/// Counts bytes of input, since the games are never all read first. It draws only on a terminal.
-fn progress_bar(length: Option<u64>) -> Result<ProgressBar> {
-    let (bar, template) = match length {
-        Some(length) => (ProgressBar::new(length), "{bar:30.208} {percent:>3}%  {msg}, {eta} left"),
-        None => (ProgressBar::new_spinner(), "{spinner} {msg}"),
-    };
-    Ok(bar.with_style(ProgressStyle::with_template(template)?).with_finish(ProgressFinish::AndClear))
 }
 
 impl PageGame {

@@ -113,8 +113,7 @@ impl Depth {
             depth: table.depth,
             nodes: table.nodes,
             time_ms: table.elapsed.as_millis(),
-            // Rounded through text, so that a tie falls the way it does in the UCI table.
-            confidence: format!("{:.2}", table.confidence.unwrap_or_default()).parse().unwrap_or_default(),
+            confidence: rounded_confidence(table),
             moves: table.lines.iter().filter_map(|line| Candidate::new(game, line, best, traced)).collect(),
         }
     }
@@ -186,6 +185,11 @@ impl Step {
             uci: played.to_uci(game.castling_mode()).to_string(),
         }
     }
+}
+
+/// Rounded through text, so that a tie falls the way it does in the UCI table.
+pub fn rounded_confidence(table: &Report) -> f64 {
+    format!("{:.2}", table.confidence.unwrap_or_default()).parse().unwrap_or_default()
 }
 
 pub fn uci_line(game: &Game, line: &[Move]) -> Vec<String> {

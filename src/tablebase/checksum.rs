@@ -1,14 +1,15 @@
 //! The checksum that ends every table file. The format defines it as CityHash128 of the contents'
-//! CityHashCrc256, both as in version 1.0.3 of Pike and Alakuijala's hash.
+//! CityHashCrc256, both as in version 1.0.3 of Pike and Alakuijala's hash. Crates offer that version of
+//! the first, but not of the second.
 
 use std::array;
 use std::num::Wrapping;
 
+use cityhash_rs::cityhash_103_128;
+
 type Word = Wrapping<u64>;
 
 const K0: Word = Wrapping(0xc3a5_c85c_97cb_3127);
-const K1: Word = Wrapping(0xb492_b66f_be98_f273);
-const K3: Word = Wrapping(0xc949_d7c7_509e_6557);
 const LANES: usize = 5;
 const STRIPE_BYTES: usize = 8 * LANES;
 /// Six stripes, to which shorter contents are padded.
@@ -16,8 +17,11 @@ const ROUND_BYTES: usize = 6 * STRIPE_BYTES;
 
 /// Whether a file ends with the checksum of the rest. Holds for files of up to 16 MiB, which are hashed whole.
 pub fn is_intact(file: &[u8]) -> bool {
-    file.split_last_chunk::<16>()
-        .is_some_and(|(contents, stored)| condense(digest(contents)) == [word(stored, 0), word(stored, 8)])
+    file.split_last_chunk::<16>().is_some_and(|(contents, stored)| {
+        let digest = digest(contents).map(|word| word.0.to_le_bytes());
+        // The crate returns the two halves in the other order.
+        cityhash_103_128(digest.as_flattened()).rotate_left(64).to_le_bytes() == *stored
+    })
 }
 
 fn digest(contents: &[u8]) -> [Word; 4] {
@@ -70,14 +74,6 @@ fn finish(starts: [Word; 2], lanes: [Word; LANES], carried: Word, crcs: [Word; L
             sum
         },
     )
-}
-
-/// CityHash128 of exactly four words.
-fn condense([first, second, third, fourth]: [Word; 4]) -> [Word; 2] {
-    let head = stir(first ^ K3, K1);
-    let body = second * K1 + (pair(third, Wrapping((fourth + Wrapping(16)).0.rotate_right(16))) ^ fourth);
-    let (left, right) = (pair(head, body), pair(spread(head + third), second));
-    [left ^ right, pair(right, left)]
 }
 
 fn word(bytes: &[u8], offset: usize) -> Word {

@@ -16,5 +16,6 @@ mod races;
 mod review;
 mod root_table;
 mod scarce_memory;
+mod score;
 #[cfg(feature = "serve")]
 mod serve;
