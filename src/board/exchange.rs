@@ -1,4 +1,4 @@
-//! Static exchange: what a move wins once both sides have recaptured on its square.
+//! Static exchange evaluation (SEE): what a move wins once both sides have recaptured on its square.
 
 use shakmaty::attacks::{bishop_attacks, ray, rook_attacks};
 use shakmaty::{Bitboard, Role};

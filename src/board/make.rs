@@ -1,4 +1,4 @@
-//! Making moves.
+//! Making moves, by copy-make.
 
 use shakmaty::{Bitboard, Piece, Role, Square};
 

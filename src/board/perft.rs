@@ -1,4 +1,4 @@
-//! Counting move paths.
+//! Perft: counting move paths.
 
 use super::Board;
 

@@ -241,18 +241,6 @@ impl Board {
         attacks::attacks(mv.to(), self.mover(mv), self.occupied()).contains(self.king(!self.turn))
     }
 
-    /// Whether the material left allows no mate: a lone knight, or bishops of one square colour.
-    #[inline]
-    pub fn is_dead(&self) -> bool {
-        if (self.role(Role::Pawn) | self.straight_sliders()).any() {
-            return false;
-        }
-        let bishops = self.role(Role::Bishop);
-        let one_colour =
-            bishops.is_disjoint(Bitboard::LIGHT_SQUARES) || bishops.is_disjoint(Bitboard::DARK_SQUARES);
-        self.piece_count <= 3 || (one_colour && self.role(Role::Knight).is_empty())
-    }
-
     #[inline]
     pub(super) fn put(&mut self, piece: Piece, square: Square) {
         self.squares[square as usize] = Some(piece.role);

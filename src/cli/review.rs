@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::explain::{MAX_BUDGET_MS, MAX_DEPTH, tracing_engine};
 use super::page_file::PageFile;
 use super::progress::progress_bar;
-use crate::engine::{DEFAULT_HASH_MEGABYTES, threads};
+use crate::engine::threads;
 use crate::interrupt;
 use crate::review::annotate;
 use crate::review::judgement::Judgement;
@@ -24,8 +24,6 @@ use crate::rules::{Game, input};
 use crate::web::page;
 
 const DEFAULT_BUDGET: Duration = Duration::from_millis(300);
-/// The hash is cleared for every move, so a short search gets only as much as it can fill.
-const MS_PER_HASH_MEGABYTE: u64 = 16;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -82,13 +80,9 @@ pub fn run(args: Args) -> Result<()> {
     let engines = (0..threads::cores()).map(|_| {
         let (mut engine, limits) = tracing_engine(args.budget, args.depth, DEFAULT_BUDGET);
         engine.options.trace = page.is_some();
-        if let Some(budget) = args.budget.filter(|_| args.depth.is_none()) {
-            engine.set_hash((budget.div_ceil(MS_PER_HASH_MEGABYTE) as usize).min(DEFAULT_HASH_MEGABYTES))?;
-        }
-        Ok((engine, limits))
+        (engine, limits)
     });
-    let entries =
-        workers::start(input.reader, engines.collect::<Result<_>>()?).context(threads::NO_THREAD)?;
+    let entries = workers::start(input.reader, engines.collect()).context(threads::NO_THREAD)?;
     let progress = progress_bar(input.length)?;
     let print =
         |text: &[u8]| progress.suspend(|| io::stdout().write_all(text).and_then(|()| io::stdout().flush()));

@@ -1,4 +1,4 @@
-//! Puts the endgame tables' results in the place of the root moves' searched scores.
+//! Puts the tablebases' results in the place of the root moves' searched scores.
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::cmp::Reverse;

@@ -42,7 +42,7 @@ use crate::eval::embedded_network;
 use crate::eval::network::{MAX_FILE_BYTES, Network};
 use crate::rules::Game;
 pub use crate::search::{Bound, Control};
-use crate::search::{Memory, Shared, TableMemory};
+use crate::search::{HashMemory, Memory, Shared};
 pub use crate::tablebase::LeftOut;
 use crate::tablebase::Tablebases;
 
@@ -55,7 +55,7 @@ pub const MAX_THREADS: usize = 1024;
 pub struct Engine {
     /// The settings that need no memory or file.
     pub options: Options,
-    table: TableMemory,
+    hash: HashMemory,
     network: Arc<Network>,
     tablebases: Tablebases,
     /// One for each thread; the first is the calling thread's.
@@ -76,7 +76,7 @@ impl Engine {
         let network = embedded_network();
         Self {
             options: Options::default(),
-            table: TableMemory::new(DEFAULT_HASH_MEGABYTES).expect("memory for the default hash table"),
+            hash: HashMemory::new(DEFAULT_HASH_MEGABYTES).expect("memory for the default hash table"),
             memories: vec![Memory::new(network.clone())],
             network,
             tablebases: Tablebases::default(),
@@ -89,9 +89,9 @@ impl Engine {
         if megabytes == 0 {
             return Err(Error::OutOfRange);
         }
-        self.table = TableMemory::new(megabytes).map_err(|cause| Error::HashMemory { megabytes, cause })?;
+        self.hash = HashMemory::new(megabytes).map_err(|cause| Error::HashMemory { megabytes, cause })?;
         // Touching the pages now keeps their faults off the clock.
-        self.table.clear();
+        self.hash.clear();
         Ok(())
     }
 
@@ -111,7 +111,7 @@ impl Engine {
 
     /// Forgets everything that earlier searches learned.
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.hash.clear();
         self.memories.iter_mut().for_each(Memory::clear);
     }
 
@@ -122,17 +122,17 @@ impl Engine {
             None => embedded_network(),
         };
         self.memories.fill_with(|| Memory::new(self.network.clone()));
-        self.table.clear();
+        self.hash.clear();
         Ok(())
     }
 
     /// Switches to the Syzygy tablebases in `folders`, which are separated as in `PATH`. Returns what it left out.
     pub fn load_tablebases(&mut self, folders: &str) -> Vec<LeftOut> {
         let left_out;
-        // The old tables close their files first.
+        // The old tablebases close their files first.
         self.tablebases = Tablebases::default();
         (self.tablebases, left_out) = Tablebases::open(folders);
-        self.table.clear();
+        self.hash.clear();
         left_out
     }
 
@@ -182,19 +182,16 @@ impl Engine {
         control: &Control,
         mut watch: impl FnMut(Event),
     ) -> Outcome {
-        let blank = Shared::new(Board::new(game.position()), self.table.next_search(), control);
+        let blank = Shared::new(Board::new(game.position()), self.hash.next_search(), control);
         let plan = Plan::new(limits, &self.options);
-        // Perfect endings would not suit a weakened opponent, and the tables know no distance to mate.
+        // Perfect endings would not suit a weakened opponent, and tablebases know no distance to mate.
         let is_weakened = self.options.level != Level::Max || self.options.rating.is_some();
-        let consults_tables = !is_weakened && limits.mate.is_none();
-        let tablebases = self.tablebases.prober(if consults_tables { self.options.probe_limit } else { 0 });
+        let consults_tablebases = !is_weakened && limits.mate.is_none();
+        let tablebases =
+            self.tablebases.prober(if consults_tablebases { self.options.probe_limit } else { 0 });
         let verdicts = tablebases.judge(game).map(Verdicts);
         let shared = Shared {
-            earlier_keys: game
-                .earlier_positions()
-                .iter()
-                .map(|position| Board::new(position).key())
-                .collect(),
+            past: game.past(),
             tablebases,
             probes_in_search: !verdicts.as_ref().is_some_and(Verdicts::are_complete),
             knows_mates: !is_weakened,

@@ -1,4 +1,4 @@
-//! What a score means: centipawns, and the odds of each result.
+//! What a score means: centipawns, and the odds of a win, draw and loss (WDL).
 
 use shakmaty::Role;
 

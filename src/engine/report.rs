@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::odds::Scale;
 use super::{Bound, Line, Odds, Reply, Report, Value};
-use crate::board::FIFTY_MOVES;
 use crate::search::{Depth, RootMove, Score, Shared};
 
 /// A tablebase win is shown as this many centipawns, less its distance in plies.
@@ -21,7 +20,7 @@ impl Report {
             nodes: shared.nodes.load(Relaxed),
             tablebase_hits: shared.tablebases.hits(),
             elapsed: shared.started.elapsed(),
-            hash_full: shared.table.fullness(),
+            hash_full: shared.hash.fullness(),
             lines: moves.iter().map(|root_move| line(root_move, shared, &scale)).collect(),
             // Rounding must not claim a certainty that is not there.
             confidence: confidence.map(|chance| if chance < 1.0 { chance.min(0.99) } else { 1.0 }),
@@ -56,9 +55,9 @@ fn value(score: Score, scale: &Scale) -> Value {
 /// Whether the game is drawn by the rules once this move is played.
 fn ends_in_draw(root_move: &RootMove, shared: &Shared) -> bool {
     let ends_game = |&mv| {
-        let after = shared.root.after(mv);
-        let times_before = shared.earlier_keys.iter().filter(|&&key| key == after.key()).count();
-        after.is_dead() || !after.has_moves() || after.halfmoves() >= FIFTY_MOVES || times_before >= 2
+        let (after, mut past) = (shared.root.after(mv), shared.past.clone());
+        past.push(&shared.root);
+        past.draw(&after, 0).is_some() || !after.has_moves()
     };
     root_move.score == Score::DRAW && root_move.line.first().is_none_or(ends_game)
 }

@@ -16,7 +16,7 @@ use crate::search::{Bound, Cutoff, Depth, Memory, RootMove, Score, Shared, Trend
 pub struct Run<'a> {
     shared: &'a Shared<'a>,
     plan: &'a Plan,
-    /// Present if the root is in the endgame tables.
+    /// Present if the root is in the tablebases.
     verdicts: Option<Verdicts>,
     emit: &'a mut dyn FnMut(Event),
     /// Best first.
@@ -144,7 +144,7 @@ impl<'a> Run<'a> {
         Continue(())
     }
 
-    /// Helpers search the same position unseen, and help only through what they leave in the table.
+    /// Helpers search the same position unseen, and help only through what they leave in the hash table.
     fn deepen_lines_on_all_threads(&mut self, memories: &mut [Memory]) {
         let Some((own, others)) = memories.split_first_mut() else { return };
         let (shared, first_depth, finished) = (self.shared, self.depth, &AtomicBool::new(false));

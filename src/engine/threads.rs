@@ -1,4 +1,4 @@
-//! Starts the threads that search.
+//! Starts the threads that search. Those of one search help each other through the hash table (Lazy SMP).
 
 use std::io;
 use std::thread::{self, Builder, Scope};

@@ -1,4 +1,4 @@
-//! The hidden layer's sums along the line being searched, brought up to date only when needed.
+//! The NNUE accumulator: the hidden layer's sums along the line being searched, brought up to date only when needed.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Scores a position: the network, its accumulators and kernels, and the endgame terms beside it.
+//! Scores a position: the network (NNUE), its accumulators and kernels, and the endgame terms beside it.
 
 mod accumulator;
 mod endgame;

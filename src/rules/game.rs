@@ -4,7 +4,7 @@ use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, CastlingSide, Chess, Color, EnPassantMode, Move, Position, Role, Square};
 
 use super::fen::{self, FenError, FenWarning};
-use crate::board::FIFTY_MOVES;
+use crate::board::{Board, Draw, Past};
 
 /// Well past the fifty-move rule, so older positions no longer matter.
 const REMEMBERED_PLIES: usize = 256;
@@ -43,6 +43,7 @@ impl Game {
     }
 
     /// The positions before this one since the last capture or pawn move, oldest first.
+    #[cfg(any(test, feature = "training"))]
     pub(crate) fn earlier_positions(&self) -> &[Chess] {
         &self.earlier
     }
@@ -87,18 +88,22 @@ impl Game {
     }
 
     pub(crate) fn ending(&self) -> Option<Ending> {
-        let position = &self.position;
-        if legal_moves(position).is_empty() {
-            let mate = Ending::Checkmate { winner: !position.turn() };
-            Some(if position.is_check() { mate } else { Ending::Stalemate })
-        } else if position.is_insufficient_material() {
-            Some(Ending::DeadPosition)
-        } else if position.halfmoves() as usize >= FIFTY_MOVES {
-            Some(Ending::FiftyMoves)
-        } else {
-            let repeats = self.earlier.iter().filter(|&earlier| earlier == position).count();
-            (repeats >= 2).then_some(Ending::Threefold)
+        let board = Board::new(&self.position);
+        if !board.has_moves() {
+            let mate = Ending::Checkmate { winner: !board.turn() };
+            return Some(if board.in_check() { mate } else { Ending::Stalemate });
         }
+        self.past().draw(&board, 0).map(|draw| match draw {
+            Draw::DeadPosition => Ending::DeadPosition,
+            Draw::FiftyMoves => Ending::FiftyMoves,
+            Draw::Repetition => Ending::Threefold,
+        })
+    }
+
+    pub(crate) fn past(&self) -> Past {
+        let mut past = Past::default();
+        self.earlier.iter().for_each(|position| past.push(&Board::new(position)));
+        past
     }
 }
 

@@ -1,4 +1,4 @@
-//! When to stop: the user's signals, and how much of a game clock one move may take.
+//! Time management: the user's signals to stop, and how much of a game clock one move may take.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};

@@ -1,4 +1,4 @@
-//! One iteration of deepening, for the best lines alone.
+//! Iterative deepening with aspiration windows: one iteration, for the best lines alone.
 
 use std::cmp::Reverse;
 

@@ -1,4 +1,5 @@
-//! Searching a move more deeply when it is the only good one, or a check that leaves few replies.
+//! Singular and check extensions: searching a move more deeply when it is the only good one, or a check that
+//! leaves few replies.
 
 use super::node::Node;
 use super::params;
@@ -40,7 +41,7 @@ impl Worker<'_> {
         extension + i32::from(is_open && is_forcing())
     }
 
-    /// Searches the other moves shallowly, against a bar just under the table move's score.
+    /// Searches the other moves shallowly, against a bar just under the hash move's score.
     #[inline(never)]
     fn test_singularity<const PV: bool>(&mut self, node: &Node, mv: Move) -> Singularity {
         let wariness = 1 + i32::from(node.entry.was_pv && !PV);

@@ -1,62 +1,26 @@
-//! Which moves have caused cutoffs lately: the statistics behind ordering, pruning and reductions.
+//! The history heuristic (butterfly, pawn, continuation and capture history): which moves have caused cutoffs
+//! lately, for ordering, pruning and reductions.
 
 use bytemuck::Zeroable;
 
 use super::params;
+use super::rows::{ByLanding, Rows, nudge};
 use super::score::Depth;
-use super::worker::Worker;
-use crate::board::{Board, Move, piece_index};
+use super::stack::{Stack, Step};
+use crate::board::{Board, Move};
 
 const HISTORY_LIMIT: i32 = 16_384;
 const PAWN_STRUCTURES: usize = 512;
 /// The earlier moves whose continuations are counted, by plies back.
 const CONTINUED_PLIES: [usize; 4] = [1, 2, 4, 6];
 
-/// A piece and the square it goes to. The default stands for no move.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Step {
-    landing: u16,
-    captures: bool,
-}
-
-impl Step {
-    pub const LANDINGS: usize = 13 * 64;
-
-    #[inline]
-    pub fn new(board: &Board, mv: Move) -> Self {
-        Self {
-            landing: ((piece_index(board.mover(mv)) + 1) * 64 + mv.to() as usize) as u16,
-            captures: mv.is_capture(),
-        }
-    }
-
-    #[inline]
-    pub fn landing(self) -> usize {
-        self.landing.into()
-    }
-
-    #[inline]
-    pub fn is_move(self) -> bool {
-        self.landing != 0
-    }
-}
-
-pub type ByLanding = [i16; Step::LANDINGS];
-
 #[derive(Zeroable)]
 pub struct Histories {
     quiet: [i16; 8 * 4096],
-    by_pawns: [ByLanding; PAWN_STRUCTURES],
-    continuations: [[ByLanding; Step::LANDINGS]; 2],
+    by_pawns: Rows<PAWN_STRUCTURES>,
+    continuations: [Rows<{ Step::LANDINGS }>; 2],
     /// By victim, and whether it is defended.
     noisy: [[ByLanding; 2]; 7],
-}
-
-/// Moves a value towards `limit` or its negative, by less the nearer it is.
-#[inline]
-pub fn nudge(value: &mut i16, bonus: i32, limit: i32) {
-    let (old, bonus) = (i32::from(*value), bonus.clamp(-limit, limit));
-    *value = (old + bonus - old * bonus.abs() / limit) as i16;
 }
 
 pub fn bonus(depth: Depth) -> i32 {
@@ -68,11 +32,20 @@ pub fn malus(depth: Depth) -> i32 {
 }
 
 impl Histories {
+    pub fn clear(&mut self) {
+        self.quiet.fill(0);
+        self.by_pawns.clear();
+        self.continuations.iter_mut().for_each(Rows::clear);
+        bytemuck::write_zeroes(&mut self.noisy);
+    }
+
     /// Makes every quiet move look as good as a move can.
     #[cfg(test)]
     pub fn saturate(&mut self) {
         self.quiet.fill(HISTORY_LIMIT as i16);
-        self.continuations.as_flattened_mut().as_flattened_mut().fill(HISTORY_LIMIT as i16);
+        for rows in &mut self.continuations {
+            (0..Step::LANDINGS).for_each(|row| rows[row].fill(HISTORY_LIMIT as i16));
+        }
     }
 
     /// Fleeing a threat and walking into one are counted apart from the same move in peace.
@@ -123,50 +96,43 @@ impl QuietRows<'_> {
     }
 }
 
-impl Worker<'_> {
+impl Histories {
     #[inline]
-    pub(super) fn quiet_rows<'b>(&'b self, board: &'b Board, ply: usize) -> QuietRows<'b> {
-        let histories = &*self.memory.histories;
+    pub fn quiet_rows<'b>(&'b self, stack: &Stack, board: &'b Board, ply: usize) -> QuietRows<'b> {
         let continuation = |back| {
-            let step = self.frame_before(ply, back).step;
-            &histories.continuations[usize::from(step.captures)][step.landing()]
+            let step = stack.before(ply, back).step;
+            &self.continuations[usize::from(step.captures)][step.landing()]
         };
         QuietRows {
             board,
-            quiet: &histories.quiet,
-            by_pawns: &histories.by_pawns[board.pawn_key() as usize % PAWN_STRUCTURES],
+            quiet: &self.quiet,
+            by_pawns: &self.by_pawns[board.pawn_key() as usize % PAWN_STRUCTURES],
             continuations: CONTINUED_PLIES.map(continuation),
         }
     }
 
     #[inline]
-    pub(super) fn merit(&self, board: &Board, ply: usize, mv: Move) -> i32 {
-        if mv.is_noisy() {
-            self.memory.histories.noisy(board, mv)
-        } else {
-            self.quiet_rows(board, ply).merit(mv)
-        }
+    pub fn merit(&self, stack: &Stack, board: &Board, ply: usize, mv: Move) -> i32 {
+        if mv.is_noisy() { self.noisy(board, mv) } else { self.quiet_rows(stack, board, ply).merit(mv) }
     }
 
-    pub(super) fn reward(&mut self, board: &Board, ply: usize, mv: Move, bonus: i32) {
-        let histories = &mut *self.memory.histories;
+    pub fn reward(&mut self, stack: &Stack, board: &Board, ply: usize, mv: Move, bonus: i32) {
         if mv.is_noisy() {
-            let (victim, defended, landing) = Histories::noisy_slot(board, mv);
-            return nudge(&mut histories.noisy[victim][defended][landing], bonus, HISTORY_LIMIT);
+            let (victim, defended, landing) = Self::noisy_slot(board, mv);
+            return nudge(&mut self.noisy[victim][defended][landing], bonus, HISTORY_LIMIT);
         }
         let step = Step::new(board, mv);
-        let by_pawns = &mut histories.by_pawns[board.pawn_key() as usize % PAWN_STRUCTURES];
+        let by_pawns = &mut self.by_pawns[board.pawn_key() as usize % PAWN_STRUCTURES];
         nudge(&mut by_pawns[step.landing()], bonus, HISTORY_LIMIT);
-        nudge(&mut histories.quiet[Histories::quiet_slot(board, mv)], bonus, HISTORY_LIMIT);
-        self.reward_continuation(ply, step, bonus);
+        nudge(&mut self.quiet[Self::quiet_slot(board, mv)], bonus, HISTORY_LIMIT);
+        self.reward_continuation(stack, ply, step, bonus);
     }
 
-    pub(super) fn reward_continuation(&mut self, ply: usize, step: Step, bonus: i32) {
+    pub fn reward_continuation(&mut self, stack: &Stack, ply: usize, step: Step, bonus: i32) {
         for back in CONTINUED_PLIES {
-            let earlier = self.frame_before(ply, back).step;
+            let earlier = stack.before(ply, back).step;
             if earlier.is_move() {
-                let row = &mut self.memory.histories.continuations[usize::from(earlier.captures)]
-                    [earlier.landing()];
+                let row = &mut self.continuations[usize::from(earlier.captures)][earlier.landing()];
                 nudge(&mut row[step.landing()], bonus, HISTORY_LIMIT);
             }
         }
@@ -174,12 +140,12 @@ impl Worker<'_> {
 
     /// Credits the opponent's move that led to `ply`, if it was quiet.
     #[inline]
-    pub(super) fn reward_last_move(&mut self, ply: usize, bonus: i32, continuation_bonus: i32) {
-        let last = *self.frame_before(ply, 1);
+    pub fn reward_last_move(&mut self, stack: &Stack, ply: usize, bonus: i32, continuation_bonus: i32) {
+        let last = *stack.before(ply, 1);
         if last.played.is_some_and(|mv| !mv.is_noisy()) {
-            nudge(&mut self.memory.histories.quiet[last.history_slot], bonus, HISTORY_LIMIT);
+            nudge(&mut self.quiet[last.history_slot], bonus, HISTORY_LIMIT);
             if continuation_bonus != 0 {
-                self.reward_continuation(ply - 1, last.step, continuation_bonus);
+                self.reward_continuation(stack, ply - 1, last.step, continuation_bonus);
             }
         }
     }

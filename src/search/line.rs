@@ -1,4 +1,4 @@
-//! The best line from each ply.
+//! The principal variation (PV): the best line from each ply.
 
 use super::score::MAX_PLY;
 use crate::board::Move;

@@ -1,12 +1,14 @@
-//! One thread's search. Start at `node.rs`, which names the steps that the other files hold.
+//! One thread's search. Start at `alpha_beta.rs`, which names the steps that the other files hold.
 
+mod alpha_beta;
 mod clock;
 mod correction;
 mod deepening;
-mod draws;
 mod extensions;
+mod hash;
 mod history;
 mod line;
+mod memory;
 mod node;
 mod observer;
 mod ordering;
@@ -16,16 +18,20 @@ mod quiescence;
 mod record;
 mod reductions;
 mod root;
+mod rows;
 mod score;
+mod shared;
 mod solved;
-mod table;
+mod stack;
 mod tablebase;
 #[cfg(test)]
 mod tests;
 mod worker;
 
 pub use clock::{Allowance, Control, Cutoff, Trend};
+pub use hash::HashMemory;
+pub use memory::Memory;
 pub use root::RootMove;
 pub use score::{Bound, Depth, Score};
-pub use table::TableMemory;
-pub use worker::{Memory, Shared, Worker};
+pub use shared::Shared;
+pub use worker::Worker;

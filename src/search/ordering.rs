@@ -1,15 +1,17 @@
-//! Hands out a position's moves, most promising first, generating each kind only when it is reached.
+//! Move ordering, by a staged move picker: hands out a position's moves, most promising first, generating each
+//! kind only when it is reached.
 
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Square};
 
+use super::history::Histories;
 use super::params;
-use super::worker::Worker;
+use super::stack::Stack;
 use crate::board::{Board, MAX_MOVES, Move, MoveKind, Sink, Stage, worth};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
-    TableMove,
+    HashMove,
     FindNoisy,
     GoodNoisy,
     Quiet,
@@ -36,7 +38,7 @@ impl<F: Fn(Move) -> i32> Sink for Ranker<'_, F> {
 
 pub struct Picker {
     phase: Phase,
-    table_move: Option<Move>,
+    hash_move: Option<Move>,
     /// The exchange that makes a noisy move good; by default it depends on the move's history.
     threshold: Option<i32>,
     skips_quiets: bool,
@@ -49,10 +51,10 @@ pub struct Picker {
 impl Picker {
     /// Every legal move.
     #[inline]
-    pub fn all(table_move: Option<Move>) -> Self {
+    pub fn all(hash_move: Option<Move>) -> Self {
         Self {
-            phase: Phase::TableMove,
-            table_move,
+            phase: Phase::HashMove,
+            hash_move,
             threshold: None,
             skips_quiets: false,
             moves: ArrayVec::new(),
@@ -61,10 +63,10 @@ impl Picker {
         }
     }
 
-    /// From now on hands out only the noisy moves whose exchange reaches `threshold`, and a noisy table move.
+    /// From now on hands out only the noisy moves whose exchange reaches `threshold`, and a noisy hash move.
     #[inline]
     pub fn keep_good_noisy(&mut self, threshold: i32) {
-        self.table_move = self.table_move.filter(|mv| mv.is_noisy());
+        self.hash_move = self.hash_move.filter(|mv| mv.is_noisy());
         self.threshold = Some(threshold);
         self.skips_quiets = true;
         self.bad_tried = self.bad_count;
@@ -84,16 +86,15 @@ impl Picker {
         });
     }
 
-    pub fn next(&mut self, worker: &Worker, board: &Board, ply: usize) -> Option<Move> {
-        if self.phase == Phase::TableMove {
+    pub fn next(&mut self, histories: &Histories, stack: &Stack, board: &Board, ply: usize) -> Option<Move> {
+        if self.phase == Phase::HashMove {
             self.phase = Phase::FindNoisy;
-            if let Some(mv) = self.table_move.filter(|&mv| board.is_legal(mv)) {
+            if let Some(mv) = self.hash_move.filter(|&mv| board.is_legal(mv)) {
                 return Some(mv);
             }
         }
         if self.phase == Phase::FindNoisy {
             self.phase = Phase::GoodNoisy;
-            let histories = &worker.memory.histories;
             let rank = |mv| 8 * board.gain(mv) + histories.noisy(board, mv) / 4;
             board.generate(Stage::Noisy, &mut Ranker { moves: &mut self.moves, rank });
         }
@@ -103,7 +104,7 @@ impl Picker {
             }
             self.phase = Phase::Quiet;
             if !self.skips_quiets {
-                self.find_quiets(worker, board, ply);
+                self.find_quiets(histories, stack, board, ply);
             }
         }
         if self.phase == Phase::Quiet {
@@ -136,8 +137,8 @@ impl Picker {
     }
 
     #[inline(never)]
-    fn find_quiets(&mut self, worker: &Worker, board: &Board, ply: usize) {
-        let rows = worker.quiet_rows(board, ply);
+    fn find_quiets(&mut self, histories: &Histories, stack: &Stack, board: &Board, ply: usize) {
+        let rows = histories.quiet_rows(stack, board, ply);
         let (checks, dangers) = (board.checking_squares(), board.danger_squares());
         let rank = |mv: Move| {
             let role = board.mover(mv).role;
@@ -157,7 +158,7 @@ impl Picker {
             let waiting = self.moves[self.bad_count..].iter().enumerate();
             let best = waiting.map(|(index, &ranked)| i64::from(ranked) << 32 | index as i64).max()?;
             let ranked = self.moves.swap_remove(self.bad_count + best as u32 as usize);
-            if Move::from_bits(ranked as u16) != self.table_move {
+            if Move::from_bits(ranked as u16) != self.hash_move {
                 return Some(ranked);
             }
         }

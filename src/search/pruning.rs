@@ -1,11 +1,12 @@
-//! Nodes and moves that are very unlikely to matter. No rule here returns a mate that it has not seen.
+//! Forward pruning: reverse futility (RFP), razoring, null move (NMP), ProbCut, late moves (LMP), futility and SEE.
+//! These nodes and moves are very unlikely to matter. No rule here returns a mate that it has not seen.
 
-use super::history::Step;
 use super::node::Node;
 use super::ordering::Picker;
 use super::params;
 use super::reductions::PLY;
 use super::score::{Bound, Depth, Score};
+use super::stack::Step;
 use super::worker::Worker;
 use crate::board::Move;
 
@@ -27,7 +28,7 @@ impl Worker<'_> {
             return None;
         }
         if node.board.in_check() {
-            return table_probcut(node);
+            return hash_probcut(node);
         }
         // No lead in the evaluation is any defence against mate.
         if node.depth > 1 && node.board.is_cornered() {
@@ -36,7 +37,7 @@ impl Worker<'_> {
         (self.reverse_futility(node))
             .or_else(|| self.razor(node))
             .or_else(|| self.null_move(node))
-            .or_else(|| table_probcut(node))
+            .or_else(|| hash_probcut(node))
             .or_else(|| self.probcut(node))
     }
 
@@ -76,7 +77,7 @@ impl Worker<'_> {
             && node.estimate >= beta
             && node.evaluation >= needed
             && ply >= self.null_free_until
-            && self.frame_before(ply, 1).played.is_some();
+            && self.stack.before(ply, 1).played.is_some();
         if !worth_trying || self.shared.seeks_mate || risks_zugzwang(node) {
             return None;
         }
@@ -86,13 +87,11 @@ impl Worker<'_> {
 
         let mut passed = *board;
         passed.pass();
-        let frame = self.frame(ply);
+        let frame = self.stack.at(ply);
         (frame.played, frame.step, frame.moves_tried) = (None, Step::default(), 0);
-        self.keys.push(board.key());
-        let barrier = std::mem::replace(&mut self.null_barrier, self.keys.len());
+        let barrier = self.past.push_null(board);
         let score = -self.search::<false>(Node::scout(&passed, ply + 1, reduced, -beta + 1, false));
-        self.null_barrier = barrier;
-        self.keys.pop();
+        self.past.pop_null(barrier);
 
         if score < beta {
             return None;
@@ -114,8 +113,8 @@ impl Worker<'_> {
     fn probcut(&mut self, node: &mut Node) -> Option<Score> {
         let raised =
             node.beta + params::probcut_margin() - params::probcut_improving() * i32::from(node.improving);
-        let table_objects = node.entry.bound.is_some() && node.entry.score < raised;
-        if node.depth < params::probcut_depth() || table_objects {
+        let hash_objects = node.entry.bound.is_some() && node.entry.score < raised;
+        if node.depth < params::probcut_depth() || hash_objects {
             None
         } else {
             self.try_captures(node, raised)
@@ -127,8 +126,8 @@ impl Worker<'_> {
         let (ply, reduced, expects_cutoff) = (node.ply, node.depth - 4, !node.expects_cutoff);
         let mut picker = Picker::all(node.entry.best_move);
         picker.keep_good_noisy((raised - node.evaluation) / UNITS_PER_MATERIAL);
-        self.frame(ply).moves_tried = 0;
-        while let Some(mv) = picker.next(self, node.board, ply) {
+        self.stack.at(ply).moves_tried = 0;
+        while let Some(mv) = picker.next(&self.memory.histories, &self.stack, node.board, ply) {
             let score = self.descend(node.board, ply, mv, |worker, child| {
                 let mut scout = |depth| {
                     worker.search::<false>(Node::scout(child, ply + 1, depth, -raised + 1, expects_cutoff))
@@ -201,9 +200,9 @@ pub fn is_futile(node: &mut Node, margin: i32) -> bool {
     holds
 }
 
-/// The table already shows a score far above beta, at nearly this depth.
+/// The hash table already shows a score far above beta, at nearly this depth.
 #[inline(always)]
-fn table_probcut(node: &Node) -> Option<Score> {
+fn hash_probcut(node: &Node) -> Option<Score> {
     let (entry, raised) = (&node.entry, node.beta + params::table_probcut_margin());
     let holds = entry.is_floor() && entry.depth >= node.depth - 3 && entry.depth > 0 && entry.score >= raised;
     (holds && !entry.score.is_decisive()).then_some(raised)

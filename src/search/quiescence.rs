@@ -1,4 +1,4 @@
-//! Plays captures out past the nominal depth, so that no position is judged mid-trade.
+//! Quiescence search (qsearch): plays captures out past the nominal depth, so that no position is judged mid-trade.
 
 use shakmaty::{Color, Role};
 
@@ -30,7 +30,7 @@ impl Worker<'_> {
     /// `node.depth` is 0 on entry, and counts down through the plies of quiescence.
     pub(super) fn quiescence<const PV: bool>(&mut self, node: &mut Node) -> Score {
         let plies = -std::mem::replace(&mut node.depth, Depth::QUIESCENCE).0;
-        if let Some(score) = self.settle::<PV>(node).or_else(|| self.probe_table::<PV>(node)) {
+        if let Some(score) = self.settle::<PV>(node).or_else(|| self.probe_hash::<PV>(node)) {
             return score;
         }
         if plies >= QUIESCENCE_PLIES {
@@ -47,7 +47,7 @@ impl Worker<'_> {
         if !node.board.in_check() {
             picker.keep_good_noisy(-params::quiescence_exchange());
         }
-        while let Some(mv) = picker.next(self, node.board, node.ply) {
+        while let Some(mv) = picker.next(&self.memory.histories, &self.stack, node.board, node.ply) {
             node.moves_tried += 1;
             if self.skips_capture(node, mv, plies) {
                 continue;
@@ -99,7 +99,7 @@ impl Worker<'_> {
         }
         let is_new = node.entry.evaluation.is_none();
         self.evaluate(node);
-        // The table's bounds are kept off the principal variation, whose score users see.
+        // The hash table's bounds are kept off the principal variation, whose score users see.
         node.best_score = if PV { node.evaluation } else { node.estimate };
         if node.best_score < node.beta {
             node.alpha = node.alpha.max(node.best_score);
@@ -109,14 +109,14 @@ impl Worker<'_> {
             return Some(node.best_score);
         }
         if is_new {
-            self.table.store(node.board.key(), node.ply, node.entry);
+            self.hash.store(node.board.key(), node.ply, node.entry);
         }
         Some(node.best_score.softened(node.beta))
     }
 
     #[inline(always)]
     fn skips_capture(&self, node: &mut Node, mv: Move, plies: i32) -> bool {
-        let is_recapture = self.frame_before(node.ply, 1).played.is_some_and(|last| last.to() == mv.to());
+        let is_recapture = self.stack.before(node.ply, 1).played.is_some_and(|last| last.to() == mv.to());
         if node.board.in_check() || is_recapture {
             return false;
         }

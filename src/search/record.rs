@@ -1,10 +1,10 @@
-//! What a finished node teaches the table and the histories.
+//! What a finished node teaches the hash table and the histories.
 
 use arrayvec::ArrayVec;
 
+use super::hash::Entry;
 use super::node::Node;
 use super::score::{Bound, Score};
-use super::table::Entry;
 use super::worker::Worker;
 use super::{history, params};
 use crate::board::Move;
@@ -21,7 +21,7 @@ impl Worker<'_> {
             None => self.credit_opponent(node),
         }
         if bound == Bound::Lower {
-            self.frame(node.ply).cutoffs += 1;
+            self.stack.at(node.ply).cutoffs += 1;
         }
         if !self.selective || node.excluded.is_some() {
             return;
@@ -30,7 +30,7 @@ impl Worker<'_> {
         // A capture's gain is no fault of the evaluation, and a bound teaches only on its own side.
         let is_calm = !node.board.in_check() && !node.best_move.is_some_and(Move::is_noisy);
         if is_calm && bound.settles(node.best_score, node.evaluation) {
-            self.learn_correction(node, node.best_score);
+            self.memory.corrections.learn(&self.stack, node, node.best_score);
         }
     }
 
@@ -38,29 +38,29 @@ impl Worker<'_> {
     pub(super) fn store(&self, node: &Node, bound: Bound) {
         let (best_move, score, depth) = (node.best_move, node.best_score, node.depth);
         let entry = Entry { best_move, score, bound: Some(bound), depth, ..node.entry };
-        self.table.store(node.board.key(), node.ply, entry);
+        self.hash.store(node.board.key(), node.ply, entry);
     }
 
     fn credit(&mut self, node: &Node, first_alpha: Score, best: Move, tried: &Tried) {
         // A move that beat alpha though the evaluation said otherwise is worth remembering more.
         let depth = node.depth + i32::from(node.evaluation <= first_alpha && !node.board.in_check());
-        self.reward(node.board, node.ply, best, history::bonus(depth));
+        self.memory.histories.reward(&self.stack, node.board, node.ply, best, history::bonus(depth));
         let malus = history::malus(depth);
         for &mv in tried.iter().filter(|mv| mv.is_noisy() || !best.is_noisy()) {
-            self.reward(node.board, node.ply, mv, malus);
+            self.memory.histories.reward(&self.stack, node.board, node.ply, mv, malus);
         }
         // The opponent's first choice has been refuted.
-        if self.frame_before(node.ply, 1).moves_tried == 1 {
-            self.reward_last_move(node.ply, 0, malus / 2);
+        if self.stack.before(node.ply, 1).moves_tried == 1 {
+            self.memory.histories.reward_last_move(&self.stack, node.ply, 0, malus / 2);
         }
     }
 
     /// Nothing here reached alpha, so the move that led here was good; the more so if that is a surprise.
     fn credit_opponent(&mut self, node: &Node) {
         let surprises = i32::from(node.expects_cutoff)
-            + i32::from(self.frame_before(node.ply, 1).moves_tried > 6)
+            + i32::from(self.stack.before(node.ply, 1).moves_tried > 6)
             + i32::from(node.best_score < node.evaluation - 100);
         let bonus = params::history_fail_low() * node.depth.0.min(8) * surprises;
-        self.reward_last_move(node.ply, bonus / 2, bonus / 2);
+        self.memory.histories.reward_last_move(&self.stack, node.ply, bonus / 2, bonus / 2);
     }
 }

@@ -1,28 +1,16 @@
-//! Searching unpromising nodes and moves less deeply, and again in full if they surprise.
+//! Late move reductions (LMR) and internal iterative reductions (IIR): searching unpromising moves and nodes less
+//! deeply, and again in full if they surprise.
 
-use super::history::{self, Step};
+use super::history;
 use super::node::Node;
 use super::params;
 use super::score::{Depth, Score};
+use super::stack::Step;
 use super::worker::Worker;
 use crate::board::{Board, Move};
 
 /// Reductions are summed in fractions of a ply.
 pub const PLY: i32 = 1024;
-
-/// Natural logarithms of depths and move counts, in 64ths.
-pub struct Logarithms([u16; 64]);
-
-impl Logarithms {
-    pub fn new() -> Self {
-        Self(std::array::from_fn(|number| ((number.max(1) as f64).ln() * 64.0).round() as u16))
-    }
-
-    #[inline]
-    fn of(&self, number: i32) -> i32 {
-        self.0[(number as usize).min(63)].into()
-    }
-}
 
 impl Worker<'_> {
     /// Plies to add to a node, or take from it, now that its position has been seen.
@@ -33,7 +21,7 @@ impl Worker<'_> {
             return 0;
         }
         // In hindsight, the move that led here was reduced too much or too little.
-        let reduction = self.frame_before(node.ply, 1).reduction;
+        let reduction = self.stack.before(node.ply, 1).reduction;
         let hindsight = match self.swing(node) {
             Some(swing) if reduction >= 3 && swing < 0 => 1,
             Some(swing) if reduction >= 1 && node.depth >= 2 && swing > params::hindsight_margin() => -1,
@@ -65,11 +53,11 @@ impl Worker<'_> {
     #[inline(always)]
     fn reduce<const PV: bool>(&self, node: &Node, child: &Board, mv: Move, merit: i32) -> i32 {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
-        let table_move_is_noisy = node.entry.best_move.is_some_and(Move::is_noisy);
-        let children_cut_easily = self.frame_before(node.ply + 1, 0).cutoffs > 2;
+        let hash_move_is_noisy = node.entry.best_move.is_some_and(Move::is_noisy);
+        let children_cut_easily = self.stack.before(node.ply + 1, 0).cutoffs > 2;
         self.base_reduction(node)
             + when(node.expects_cutoff, params::reduction_cut_node())
-            + when(table_move_is_noisy && !mv.is_noisy(), params::reduction_noisy_table_move())
+            + when(hash_move_is_noisy && !mv.is_noisy(), params::reduction_noisy_table_move())
             + when(children_cut_easily, params::reduction_many_cutoffs())
             - when(mv.is_noisy(), params::reduction_noisy())
             - when(PV, params::reduction_pv())
@@ -104,9 +92,9 @@ impl Worker<'_> {
         let spare_ply = i32::from(self.root_depth > node.ply as i32);
         let reduced =
             (*depth - self.reduce::<PV>(node, child, mv, merit) / PLY).min(*depth + spare_ply).max(Depth(1));
-        self.frame(node.ply).reduction = depth.0 - reduced.0;
+        self.stack.at(node.ply).reduction = depth.0 - reduced.0;
         let mut score = self.search::<false>(scout(reduced, true));
-        self.frame(node.ply).reduction = 0;
+        self.stack.at(node.ply).reduction = 0;
 
         if -score > node.alpha && reduced < *depth {
             if node.ply > 0 {
@@ -118,7 +106,12 @@ impl Worker<'_> {
                 score = self.search::<false>(scout(*depth, !node.expects_cutoff));
             }
             if !mv.is_noisy() && -score >= node.beta {
-                self.reward_continuation(node.ply, Step::new(node.board, mv), history::bonus(*depth));
+                self.memory.histories.reward_continuation(
+                    &self.stack,
+                    node.ply,
+                    Step::new(node.board, mv),
+                    history::bonus(*depth),
+                );
             }
         }
         score

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
+use super::hash::Entry;
 use super::node::Node;
 use super::observer::SeenReply;
 use super::score::{Bound, Depth, Score};
-use super::table::Entry;
 use super::worker::Worker;
 use crate::board::{Board, Move};
 
@@ -66,8 +66,8 @@ impl Worker<'_> {
         let (root, mv) = (self.shared.root, root_move.mv());
         let mut node = self.enter_root(&root, depth, bar, Score::INFINITE);
         (node.moves_tried, node.best_score) = (rank as i32 + 1, bar);
-        self.frame(0).moves_tried = node.moves_tried;
-        let merit = self.merit(&root, 0, mv);
+        self.stack.at(0).moves_tried = node.moves_tried;
+        let merit = self.memory.histories.merit(&self.stack, &root, 0, mv);
         let score = self.descend(&root, 0, mv, |worker, child| {
             worker.scout_move::<true>(&node, child, mv, merit, &mut (depth - 1))
         });
@@ -103,7 +103,7 @@ impl Worker<'_> {
     fn enter_root<'b>(&mut self, root: &'b Board, depth: Depth, alpha: Score, beta: Score) -> Node<'b> {
         let mut node = Node::new(root, 0, depth, alpha, beta);
         self.root_depth = depth;
-        self.probe_table::<true>(&mut node);
+        self.probe_hash::<true>(&mut node);
         self.assess(&mut node);
         node.improving = true;
         node
@@ -113,7 +113,12 @@ impl Worker<'_> {
         let (mv, nodes_before) = (root_move.mv(), self.nodes);
         self.deepest_ply = 0;
         self.observer.start_root_move();
-        let score = self.search_move::<true>(node, mv, self.merit(node.board, 0, mv), 0);
+        let score = self.search_move::<true>(
+            node,
+            mv,
+            self.memory.histories.merit(&self.stack, node.board, 0, mv),
+            0,
+        );
         root_move.nodes += self.nodes - nodes_before;
         if self.aborted {
             return None;
@@ -127,13 +132,13 @@ impl Worker<'_> {
         Some(score)
     }
 
-    /// Puts a move's last line back into the table wherever its siblings have crowded it out.
+    /// Puts a move's last line back into the hash table wherever its siblings have crowded it out.
     fn recall_line(&self, line: &[Move]) {
         let mut board = self.shared.root;
         for (ply, pair) in line.windows(2).enumerate() {
             board.play(pair[0]);
-            if self.selective && self.table.probe(board.key(), ply + 1).is_none() {
-                self.table.store(
+            if self.selective && self.hash.probe(board.key(), ply + 1).is_none() {
+                self.hash.store(
                     board.key(),
                     ply + 1,
                     Entry { best_move: Some(pair[1]), was_pv: true, ..Entry::EMPTY },

@@ -14,7 +14,7 @@ impl Score {
     pub const DRAW: Self = Self(0);
     pub const INFINITE: Self = Self(32_001);
     const MATE: Self = Self(32_000);
-    /// Mates found through the table may lie beyond `MAX_PLY`, so each range has room to spare.
+    /// Mates found through the hash table may lie beyond `MAX_PLY`, so each range has room to spare.
     const SLOWEST_MATE: Self = Self(31_000);
     pub const TABLEBASE_WIN: Self = Self(30_000);
     const SLOWEST_WIN: Self = Self(29_000);
@@ -100,7 +100,7 @@ impl Depth {
     /// The deepest iteration, which leaves plies for extensions and quiescence.
     pub const MAX: Self = Self(127);
     pub const QUIESCENCE: Self = Self(0);
-    /// Marks a table entry that holds no search result.
+    /// Marks a hash entry that holds no search result.
     pub const UNSEARCHED: Self = Self(-1);
 }
 

@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::score::{Depth, MAX_PLY, Score};
 use super::worker::Worker;
-use crate::board::{Board, FIFTY_MOVES, Move};
+use crate::board::{Board, Move};
 use crate::tablebase::bare_king::plies_to_mate;
 
 impl Worker<'_> {
@@ -19,8 +19,8 @@ impl Worker<'_> {
         }
         let plies = plies_to_mate(node.board)?;
         if node.ply + plies > MAX_PLY
-            || self.may_be_drawn_first(node.board, plies)
-            || self.shared.tablebases.has_table(node.board)
+            || self.past.may_draw_within(node.board, plies)
+            || self.shared.tablebases.has_syzygy_for(node.board)
         {
             return None;
         }
@@ -38,13 +38,6 @@ impl Worker<'_> {
         } else {
             Score::mated_at(node.ply + plies)
         })
-    }
-
-    /// Best play repeats nothing itself, but could pass through a position that has stood twice.
-    fn may_be_drawn_first(&self, board: &Board, plies: usize) -> bool {
-        let recent = &self.keys[self.keys.len().saturating_sub(board.halfmoves())..];
-        board.halfmoves() + plies > FIFTY_MOVES
-            || (1..recent.len()).any(|at| recent[..at].contains(&recent[at]))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Ends a line where it enters the endgame tables.
+//! Ends a line where it enters the Syzygy tablebases (TB).
 
 use shakmaty_syzygy::Wdl;
 
@@ -10,7 +10,7 @@ use super::worker::Worker;
 const CERTAINTY: i32 = 6;
 
 impl Worker<'_> {
-    /// The tables know nothing of the fifty-move clock, so they are asked only when it has just been reset.
+    /// Tablebases know nothing of the fifty-move clock, so they are asked only when it has just been reset.
     #[inline(always)]
     pub(super) fn probe_tablebase<const PV: bool>(&mut self, node: &mut Node) -> Option<Score> {
         let applies = self.shared.tablebases.covers(node.board) && node.board.halfmoves() == 0;

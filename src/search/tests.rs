@@ -11,13 +11,13 @@ use crate::board::{Board, Move};
 use crate::eval::{Evaluator, Kernel, embedded_network, fade};
 
 fn with_worker<T>(root: Board, exhaustive: bool, work: impl FnOnce(&mut Worker) -> T) -> T {
-    let (mut table, control, superseded) =
-        (TableMemory::new(1).unwrap(), Control::new(), AtomicBool::new(false));
+    let (mut hash, control, superseded) =
+        (HashMemory::new(1).unwrap(), Control::new(), AtomicBool::new(false));
     let shared = Shared {
         knows_mates: !exhaustive,
         exhaustive,
         trace: true,
-        ..Shared::new(root, table.next_search(), &control)
+        ..Shared::new(root, hash.next_search(), &control)
     };
     let mut memory = Memory::new(embedded_network());
     work(&mut Worker::new(&shared, &mut memory, Cutoff::default(), &superseded))
@@ -282,7 +282,7 @@ fn only_a_move_that_beat_a_window_above_the_evaluation_gets_the_larger_bonus() {
             let mut node =
                 Node { evaluation: Score(0), best_score: Score(50), best_move: Some(mv), ..raised };
             worker.record::<true>(&mut node, Score(first_alpha), &record::Tried::new());
-            worker.merit(&root, 0, mv)
+            worker.memory.histories.merit(&worker.stack, &root, 0, mv)
         })
     };
     assert_eq!([merit(-10), merit(10)], [history::bonus(depth), history::bonus(depth + 1)]);
@@ -292,11 +292,13 @@ fn only_a_move_that_beat_a_window_above_the_evaluation_gets_the_larger_bonus() {
 fn losing_captures_that_were_put_aside_are_dropped_once_an_evasion_is_known() {
     let root = board("3rk3/8/8/8/8/8/8/2Qr1K2 w - - 0 1");
     with_worker(root, false, |worker| {
-        let all =
-            |picker: &mut Picker| std::iter::from_fn(|| picker.next(worker, &root, 0)).collect::<Vec<_>>();
+        let all = |picker: &mut Picker| {
+            std::iter::from_fn(|| picker.next(&worker.memory.histories, &worker.stack, &root, 0))
+                .collect::<Vec<_>>()
+        };
         assert_eq!(all(&mut Picker::all(None)).last(), Some(&find(&root, "c1d1")));
         let mut picker = Picker::all(None);
-        assert!(!picker.next(worker, &root, 0).unwrap().is_noisy());
+        assert!(!picker.next(&worker.memory.histories, &worker.stack, &root, 0).unwrap().is_noisy());
         picker.keep_good_noisy(0);
         assert_eq!(all(&mut picker), []);
     });
@@ -308,10 +310,10 @@ fn a_repetition_is_seen_a_move_ahead_but_not_if_the_way_back_is_gone() {
         let mut position = board("4k1n1/8/8/8/8/8/8/R3K3 w - - 0 1");
         with_worker(position, false, |worker| {
             for uci in line.split(' ') {
-                worker.keys.push(position.key());
+                worker.past.push(&position);
                 position.play(find(&position, uci));
             }
-            worker.can_repeat(&position, line.split(' ').count())
+            worker.past.can_repeat(&position, line.split(' ').count())
         })
     };
     assert!(can_repeat("a1a2 g8f6 a2a3 f6g8 a3a4 g8f6 a4a3"));

@@ -1,4 +1,4 @@
-//! The checksum that ends every table file. The format defines it as CityHash128 of the contents'
+//! The checksum that ends every Syzygy file. The format defines it as CityHash128 of the contents'
 //! CityHashCrc256, both as in version 1.0.3 of Pike and Alakuijala's hash. Crates offer that version of
 //! the first, but not of the second.
 

@@ -1,4 +1,4 @@
-//! Finds the table files in a list of folders, and turns away those that are damaged.
+//! Finds the Syzygy files in a list of folders, and turns away those that are damaged.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashSet};

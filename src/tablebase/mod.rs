@@ -1,4 +1,4 @@
-//! Endgame tables: finding and checking Syzygy files and asking them for results, and one built-in ending.
+//! Tablebases (TB): finding and checking Syzygy files and asking them for results, and the built-in mates.
 
 pub mod bare_king;
 mod checksum;
@@ -25,43 +25,43 @@ pub const MAX_PIECES: usize = 7;
 
 #[derive(Default)]
 pub struct Tablebases {
-    tables: Tablebase<Chess>,
+    syzygy: Tablebase<Chess>,
     /// By file name, such as `KQvK.rtbw`.
     files: BTreeMap<String, PathBuf>,
-    /// Why each table that failed a probe did so, by file name.
+    /// Why each file that failed a probe did so, by file name.
     faults: Mutex<BTreeMap<String, ProbeError>>,
 }
 
 impl Tablebases {
-    /// Opens the tables in a list of folders. Each warning names a folder or a file that is left out.
+    /// Opens the files in a list of folders. Each warning names a folder or a file that is left out.
     pub fn open(folders: &str) -> (Self, Vec<LeftOut>) {
         let (files, mut warnings) = files::find(folders);
         (Self::of_files(files, &mut warnings), warnings)
     }
 
     fn of_files(mut files: BTreeMap<String, PathBuf>, warnings: &mut Vec<LeftOut>) -> Self {
-        let mut tables = Tablebase::with_filesystem(Arc::new(handles::Handles));
+        let mut syzygy = Tablebase::with_filesystem(Arc::new(handles::Handles));
         files.retain(|_, path| {
-            tables.add_file(&path).map_err(|cause| warnings.push(files::left_out(path, cause))).is_ok()
+            syzygy.add_file(&path).map_err(|cause| warnings.push(files::left_out(path, cause))).is_ok()
         });
-        Self { tables, files, faults: Mutex::default() }
+        Self { syzygy, files, faults: Mutex::default() }
     }
 
     pub fn summary(&self) -> String {
         let results = self.files.keys().filter(|name| name.ends_with(files::WDL)).count();
-        let (distances, pieces) = (self.files.len() - results, self.tables.max_pieces());
+        let (distances, pieces) = (self.files.len() - results, self.syzygy.max_pieces());
         match pieces {
             0 => "found no tables".into(),
             _ => format!("found {results} WDL and {distances} DTZ tables of up to {pieces} pieces"),
         }
     }
 
-    /// Lends one search the tables of at most `pieces` pieces.
+    /// Lends one search the tablebases of at most `pieces` pieces.
     pub fn prober(&self, pieces: usize) -> Prober<'_> {
-        Prober { source: Some(self), pieces: pieces.min(self.tables.max_pieces()), hits: AtomicU64::new(0) }
+        Prober { source: Some(self), pieces: pieces.min(self.syzygy.max_pieces()), hits: AtomicU64::new(0) }
     }
 
-    /// Warns of each table that has failed a probe, and leaves it out unless the system was at fault.
+    /// Warns of each file that has failed a probe, and leaves it out unless the system was at fault.
     pub fn drop_faulty(&mut self) -> Vec<LeftOut> {
         let (count, mut warnings) = (self.files.len(), Vec::new());
         for (name, fault) in std::mem::take(self.faults.get_mut().unwrap_or_else(PoisonError::into_inner)) {
@@ -86,7 +86,7 @@ impl Tablebases {
         warnings
     }
 
-    /// A missing table is no fault: few people keep them all.
+    /// A missing file is no fault: few people keep them all.
     fn note(&self, error: SyzygyError) {
         let SyzygyError::ProbeFailed { metric, material, error } = error else { return };
         let extension = if metric == Metric::Wdl { files::WDL } else { files::DTZ };
@@ -95,7 +95,7 @@ impl Tablebases {
     }
 }
 
-/// One search's access to the tables. The default has none.
+/// One search's access to the tablebases. The default has none.
 #[derive(Default)]
 pub struct Prober<'a> {
     source: Option<&'a Tablebases>,
@@ -110,7 +110,7 @@ impl Prober<'_> {
     }
 
     /// Whether a Syzygy table takes the place of this built-in ending.
-    pub fn has_table(&self, board: &Board) -> bool {
+    pub fn has_syzygy_for(&self, board: &Board) -> bool {
         let name = || format!("K{}vK.rtbw", bare_king::letters(board));
         self.covers(board) && self.source.is_some_and(|source| source.files.contains_key(&name()))
     }
@@ -122,12 +122,12 @@ impl Prober<'_> {
     /// The result for the side to move, if the last move was a capture or a pawn's.
     pub fn result_after_zeroing(&self, board: &Board) -> Option<Wdl> {
         let position = board.to_referee()?;
-        self.ask(|tables| tables.probe_wdl_after_zeroing(&position))
+        self.ask(|syzygy| syzygy.probe_wdl_after_zeroing(&position))
     }
 
     fn ask<T>(&self, probe: impl FnOnce(&Tablebase<Chess>) -> Result<T, SyzygyError>) -> Option<T> {
         let source = self.source?;
-        let answer = probe(&source.tables).map_err(|error| source.note(error)).ok()?;
+        let answer = probe(&source.syzygy).map_err(|error| source.note(error)).ok()?;
         self.hits.fetch_add(1, Relaxed);
         Some(answer)
     }

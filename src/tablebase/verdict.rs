@@ -6,10 +6,10 @@ use shakmaty::{Chess, Position};
 use shakmaty_syzygy::{AmbiguousWdl, Dtz, MaybeRounded, Wdl};
 
 use super::Prober;
-use crate::board::{Board, Move};
-use crate::rules::{Ending, Game, legal_moves};
+use crate::board::{Board, Move, Past};
+use crate::rules::Game;
 
-/// Longer than any distance that a table holds.
+/// Longer than any distance that a tablebase holds.
 const FAR: i32 = 2000;
 
 /// A move's worth to the side that makes it.
@@ -40,33 +40,41 @@ impl Verdict {
 impl Prober<'_> {
     /// A verdict on every legal move, or on none: the search's guesses cannot be ranked among results.
     pub fn judge(&self, game: &Game) -> Option<Vec<(Move, Verdict)>> {
-        if !self.covers(&Board::new(game.position())) {
+        let root = Board::new(game.position());
+        if !self.covers(&root) {
             return None;
         }
-        let judged = |played| Some((Move::from_referee(played), self.judge_move(game, played)?));
-        legal_moves(game.position()).into_iter().map(judged).collect()
+        let mut past = game.past();
+        past.push(&root);
+        root.legal_moves()
+            .into_iter()
+            .map(|mv| Some((mv, self.judge_move(root.after(mv), past.clone())?)))
+            .collect()
     }
 
-    fn judge_move(&self, game: &Game, played: shakmaty::Move) -> Option<Verdict> {
-        let mut game = game.clone();
-        game.play(played);
-        let verdict = match game.ending() {
-            Some(Ending::Checkmate { .. }) => return Some(Verdict::new(Wdl::Loss, Some(1))),
-            Some(_) => return Some(Verdict::DRAW),
-            None => self.look_up(game.position())?,
-        };
-        Some(if verdict.result == Greater && can_repeat(&game) { Verdict::DRAW } else { verdict })
+    fn judge_move(&self, after: Board, mut past: Past) -> Option<Verdict> {
+        if !after.has_moves() && after.in_check() {
+            return Some(Verdict::new(Wdl::Loss, Some(1)));
+        }
+        if !after.has_moves() || past.draw(&after, 0).is_some() {
+            return Some(Verdict::DRAW);
+        }
+        let verdict = self.look_up(&after.to_referee()?)?;
+        past.push(&after);
+        let can_repeat =
+            || after.legal_moves().iter().any(|&reply| past.is_repetition(&after.after(reply), 0));
+        Some(if verdict.result == Greater && can_repeat() { Verdict::DRAW } else { verdict })
     }
 
     fn look_up(&self, after: &Chess) -> Option<Verdict> {
         let clock = after.halfmoves();
         if clock > 0
-            && let Some(distance) = self.ask(|tables| tables.probe_dtz(after))
+            && let Some(distance) = self.ask(|syzygy| syzygy.probe_dtz(after))
         {
             let Dtz(plies) = distance.ignore_rounding();
             return Some(Verdict::new(within_the_clock(distance, clock), Some(plies.abs() + 1)));
         }
-        let result = self.ask(|tables| tables.probe_wdl_after_zeroing(after))?;
+        let result = self.ask(|syzygy| syzygy.probe_wdl_after_zeroing(after))?;
         Some(Verdict::new(result, (clock == 0).then_some(1)))
     }
 }
@@ -74,13 +82,4 @@ impl Prober<'_> {
 /// A distance that rounding leaves in doubt counts as a win, which then ranks last among wins.
 fn within_the_clock(distance: MaybeRounded<Dtz>, clock: u32) -> Wdl {
     AmbiguousWdl::from_dtz_and_halfmoves(distance, clock).after_zeroing()
-}
-
-/// Whether the side to move can bring about a position for the third time.
-fn can_repeat(game: &Game) -> bool {
-    legal_moves(game.position()).into_iter().any(|reply| {
-        let mut after = game.position().clone();
-        after.play_unchecked(reply);
-        game.earlier_positions().iter().filter(|&earlier| *earlier == after).count() >= 2
-    })
 }

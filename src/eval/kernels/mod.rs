@@ -1,4 +1,4 @@
-//! Vector code, chosen at run time. The scalar kernel defines the answer.
+//! Vector code (SIMD), chosen at run time. The scalar kernel defines the answer.
 //!
 //! All sums wrap, so the order of additions cannot make kernels differ.
 

@@ -1,7 +1,7 @@
-//! The hash table, which all threads share without locks.
+//! The transposition table (TT), here called the hash table, which all threads share without locks.
 
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use memmap2::MmapMut;
 use zerocopy::FromBytes;
@@ -13,6 +13,8 @@ const SLOTS: usize = 3;
 const CHECK_BITS: usize = 21;
 const CHECK_MASK: u64 = (1 << CHECK_BITS) - 1;
 const AGES: u8 = 32;
+/// Past this many clusters, clearing each alone saves little beside the search that wrote them.
+const JOURNAL_CLUSTERS: usize = 1 << 15;
 const NO_EVALUATION: i16 = i16::MIN;
 
 /// Three entries, then one word with 21 bits of each one's key: half a cache line.
@@ -95,44 +97,75 @@ fn was_pv(word: u64) -> bool {
     word >> 58 & 1 != 0
 }
 
-/// Owns the table between searches.
-pub struct TableMemory {
+/// The clusters written since the last clearing. A shallow search takes less time than clearing them all would.
+struct Journal {
+    clusters: Box<[AtomicUsize]>,
+    /// At `JOURNAL_CLUSTERS` or more, any cluster may have been written.
+    count: AtomicUsize,
+}
+
+impl Journal {
+    #[inline]
+    fn has_room(&self) -> bool {
+        self.count.load(Relaxed) < JOURNAL_CLUSTERS
+    }
+
+    #[inline]
+    fn note(&self, cluster: usize) {
+        if let Some(place) = self.clusters.get(self.count.fetch_add(1, Relaxed)) {
+            place.store(cluster, Relaxed);
+        }
+    }
+}
+
+/// Owns the hash table between searches.
+pub struct HashMemory {
     bytes: MmapMut,
+    journal: Journal,
     age: u8,
 }
 
-impl TableMemory {
+impl HashMemory {
     /// Reserves the memory; the system provides it when it is first written, as by `clear`.
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let bytes = MmapMut::map_anon(megabytes.checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?)?;
         #[cfg(target_os = "linux")]
         if let Err(error) = bytes.advise(memmap2::Advice::HugePage) {
-            log::debug!("no huge pages for the hash table: {error}");
+            log::debug!("no huge pages for the hash hash: {error}");
         }
-        Ok(Self { bytes, age: 0 })
+        let clusters = (0..JOURNAL_CLUSTERS).map(|_| AtomicUsize::new(0)).collect();
+        Ok(Self { bytes, journal: Journal { clusters, count: JOURNAL_CLUSTERS.into() }, age: 0 })
     }
 
     pub fn clear(&mut self) {
-        self.bytes.fill(0);
+        if self.journal.has_room() {
+            let clusters = self.bytes.as_chunks_mut::<{ size_of::<Cluster>() }>().0;
+            let written = &self.journal.clusters[..self.journal.count.load(Relaxed)];
+            written.iter().for_each(|index| clusters[index.load(Relaxed)].fill(0));
+        } else {
+            self.bytes.fill(0);
+        }
+        self.journal.count = 0.into();
         self.age = 0;
     }
 
-    /// Lends the table to one search, to which earlier entries count as older.
-    pub fn next_search(&mut self) -> Table<'_> {
+    /// Lends the hash table to one search, to which earlier entries count as older.
+    pub fn next_search(&mut self) -> HashView<'_> {
         self.age = (self.age + 1) % AGES;
         let clusters = <[Cluster]>::mut_from_bytes(&mut self.bytes).expect("whole pages hold whole clusters");
-        Table { clusters, age: self.age, is_sparing: false }
+        HashView { clusters, journal: &self.journal, age: self.age, is_sparing: false }
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Table<'a> {
+pub struct HashView<'a> {
     clusters: &'a [Cluster],
+    journal: &'a Journal,
     age: u8,
     is_sparing: bool,
 }
 
-impl Table<'_> {
+impl HashView<'_> {
     /// A view for searching moves that are not expected to be best. It marks no position as being on a
     /// principal variation, and leaves the deeper results of earlier searches, which the best line needs.
     pub fn sparing(self) -> Self {
@@ -176,6 +209,9 @@ impl Table<'_> {
     pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         let cluster = &self.clusters[self.index(key)];
         let checks = cluster[SLOTS].load(Relaxed);
+        if self.journal.has_room() && checks == 0 {
+            self.journal.note(self.index(key));
+        }
         if let Some(slot) = matching_slot(checks, key) {
             let old = cluster[slot].load(Relaxed);
             let (old_move, shortfall) =
@@ -205,7 +241,7 @@ impl Table<'_> {
         cluster[SLOTS].store(checks & !(CHECK_MASK << shift) | (key & CHECK_MASK) << shift, Relaxed);
     }
 
-    /// How much of the table this search has written, in thousandths, from a sample.
+    /// How much of the hash table this search has written, in thousandths, from a sample.
     pub fn fullness(&self) -> u16 {
         let words = self.clusters.iter().flat_map(|cluster| &cluster[..SLOTS]).map(|slot| slot.load(Relaxed));
         words.take(1000).filter(|&word| word != 0 && self.staleness(word) == 0).count() as u16
@@ -230,46 +266,59 @@ mod tests {
 
     #[test]
     fn an_entry_comes_back_with_its_mate_counted_from_the_new_ply() {
-        let mut memory = TableMemory::new(1).unwrap();
-        let table = memory.next_search();
-        table.store(99, 4, searched(9, Score::mated_at(10)));
-        assert_eq!(table.probe(99, 2), Some(searched(9, Score::mated_at(8))));
-        assert_eq!(table.probe(98, 2), None);
-        assert_eq!(table.probe(0, 2), None);
+        let mut memory = HashMemory::new(1).unwrap();
+        let hash = memory.next_search();
+        hash.store(99, 4, searched(9, Score::mated_at(10)));
+        assert_eq!(hash.probe(99, 2), Some(searched(9, Score::mated_at(8))));
+        assert_eq!(hash.probe(98, 2), None);
+        assert_eq!(hash.probe(0, 2), None);
+    }
+
+    #[test]
+    fn clearing_leaves_no_byte_however_many_clusters_were_written() {
+        let (mut memory, mut rng) = (HashMemory::new(4).unwrap(), fastrand::Rng::with_seed(1));
+        for count in [10, 10, JOURNAL_CLUSTERS - 1, 3 * JOURNAL_CLUSTERS, 1000] {
+            let hash = memory.next_search();
+            // A key whose check is 0 matches an empty slot.
+            let keys = (0..count).map(|number| rng.u64(..) << (CHECK_BITS * (number % 2)));
+            keys.for_each(|key| hash.store(key, 0, searched(3, Score(5))));
+            memory.clear();
+            assert!(memory.bytes.iter().all(|&byte| byte == 0), "{count}");
+        }
     }
 
     #[test]
     fn a_full_cluster_loses_its_shallowest_entry_and_an_update_keeps_the_move() {
-        let mut memory = TableMemory::new(1).unwrap();
-        let table = memory.next_search();
+        let mut memory = HashMemory::new(1).unwrap();
+        let hash = memory.next_search();
         for (key, depth) in [(1, 8), (2, 3), (3, 9), (4, 1)] {
-            table.store(key, 0, searched(depth, Score(5)));
+            hash.store(key, 0, searched(depth, Score(5)));
         }
-        assert_eq!([1, 2, 3, 4].map(|key| table.probe(key, 0).is_some()), [true, false, true, true]);
-        table.store(1, 0, Entry { best_move: None, ..searched(10, Score(6)) });
-        assert_eq!(table.probe(1, 0), Some(searched(10, Score(6))));
+        assert_eq!([1, 2, 3, 4].map(|key| hash.probe(key, 0).is_some()), [true, false, true, true]);
+        hash.store(1, 0, Entry { best_move: None, ..searched(10, Score(6)) });
+        assert_eq!(hash.probe(1, 0), Some(searched(10, Score(6))));
     }
 
     #[test]
     fn an_exact_score_from_quiescence_leaves_a_deep_entry_and_its_move() {
-        let mut memory = TableMemory::new(1).unwrap();
-        let table = memory.next_search();
-        table.store(1, 0, searched(12, Score(5)));
+        let mut memory = HashMemory::new(1).unwrap();
+        let hash = memory.next_search();
+        hash.store(1, 0, searched(12, Score(5)));
         let (best_move, bound) = (Move::from_bits(0x321), Some(Bound::Exact));
-        table.store(1, 0, Entry { best_move, bound, ..searched(0, Score(90)) });
-        assert_eq!(table.probe(1, 0), Some(searched(12, Score(5))));
+        hash.store(1, 0, Entry { best_move, bound, ..searched(0, Score(90)) });
+        assert_eq!(hash.probe(1, 0), Some(searched(12, Score(5))));
     }
 
     #[test]
     fn a_sparing_view_keeps_the_last_searchs_depth_and_marks_no_variation() {
-        let mut memory = TableMemory::new(1).unwrap();
+        let mut memory = HashMemory::new(1).unwrap();
         memory.next_search().store(1, 0, searched(6, Score(5)));
-        let table = memory.next_search().sparing();
-        table.store(1, 0, searched(5, Score(90)));
-        assert_eq!(table.probe(1, 0), Some(searched(6, Score(5))));
+        let hash = memory.next_search().sparing();
+        hash.store(1, 0, searched(5, Score(90)));
+        assert_eq!(hash.probe(1, 0), Some(searched(6, Score(5))));
         for (key, was_pv) in [(1, true), (2, false), (2, false)] {
-            table.store(key, 0, searched(7, Score(8)));
-            assert_eq!(table.probe(key, 0), Some(Entry { was_pv, ..searched(7, Score(8)) }));
+            hash.store(key, 0, searched(7, Score(8)));
+            assert_eq!(hash.probe(key, 0), Some(Entry { was_pv, ..searched(7, Score(8)) }));
         }
     }
 }
