@@ -146,7 +146,9 @@ fn number_length(text: &[u8], before: Option<&u8>) -> Option<usize> {
     let digits = digits(text);
     let length = digits + run(&text[digits..], |sign| matches!(sign, '.' | '…'));
     let starts_move = |rest: &[u8]| match rest.trim_ascii_start() {
-        [b'0', b'-' | 0x80.., ..] | [b'1', b'.', b' ' | b'A'.., ..] => true,
+        [b'0', b'-' | 0x80.., ..] | [b'-', b'-', ..] | [b'<', b'>', ..] | [b'1', b'.', b' ' | b'A'.., ..] => {
+            true
+        }
         rest => rest.first().is_some_and(|first| first.is_ascii_alphabetic() || !first.is_ascii()),
     };
     match &text[length..] {

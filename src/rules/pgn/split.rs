@@ -249,7 +249,8 @@ pub fn game_start(line: &[u8], from: usize) -> Option<usize> {
     if is_first_number(&first) && !head.iter().any(is_prose) {
         return Some(first.start);
     }
-    let is_labelled = |&at: &usize| is_first_number(&head[at]) && resembles_move(&head[at + 1]);
+    let is_labelled =
+        |&at: &usize| head[at].number() == Some(1) && !head[at].is_blacks() && resembles_move(&head[at + 1]);
     let after_colon = |at: usize| {
         line[..head[at].start].trim_ascii_end().ends_with(b":") && !head[at..].iter().any(is_prose)
     };

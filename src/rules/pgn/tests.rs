@@ -36,6 +36,7 @@ fn assert_read(game: &str, spellings: &str, meant: &str) {
 fn reads_each_spelling_of_a_null_move_a_result_and_a_special_move() {
     let null = "--|Z0|z0|<>|0000|@@@@|null|––|pass";
     assert_read("1. Nf3 Nc6 2. e3 _ 3. Ne5 *", null, "1. Nf3 Nc6 2. e3 -- 3. Ne5 *");
+    assert_read("Game 3: 1 e4 e5 2) _ Nf6", "--|<>", "1. e4 e5 2. -- Nf6 *");
     assert_read("1. e4 _", "1-0|1:0|1 : 0|1–0|(1-0)|1-0.", "1. e4 1-0");
     assert_read("1. e4 _", "½:½|0.5-0.5|0,5-0,5|1/2 - 1/2|1/2:1/2|½", "1. e4 1/2-1/2");
     assert_read("1. e4 e5 _", "½-0|1/2:0", "1. e4 e5 1/2-0");
