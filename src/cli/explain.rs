@@ -99,24 +99,19 @@ pub fn tracing_engine(budget_ms: Option<u64>, depth: Option<u32>, default: Durat
     (engine, Limits { depth, move_time: depth.and(budget), ..Limits::default() })
 }
 
-fn first_line(mut input: impl BufRead + Send + 'static) -> Result<String> {
-    loop {
-        let line = lines::read_line(&mut input)?.context("stdin holds no FEN")?;
-        if line.is_empty() {
-            continue;
-        }
-        if holds_a_position(input) {
-            lines::tell("warning: only the first position is explained; `candor score` takes many".into());
-        }
-        return Ok(line);
-    }
-}
-
-/// Waits only a moment, since a program may keep stdin open.
-fn holds_a_position(input: impl BufRead + Send + 'static) -> bool {
+fn first_line(input: impl BufRead + Send + 'static) -> Result<String> {
+    let mut positions = records::lines(input);
+    let (_, first) = positions.next().filter(|&(line, _)| line > 0).context("stdin holds no FEN")?;
+    // It waits only a moment for another, since a program may keep stdin open.
     let (sender, answer) = crossbeam_channel::bounded(1);
-    let look = move || sender.send(records::lines(input).next().is_some_and(|(_, text)| text.is_ok()));
-    thread::Builder::new().spawn(look).is_ok() && answer.recv_timeout(Duration::from_millis(100)) == Ok(true)
+    let look =
+        move || sender.send(positions.any(|(_, text)| text.is_ok_and(|text| records::is_record(&text))));
+    if thread::Builder::new().spawn(look).is_ok()
+        && answer.recv_timeout(Duration::from_millis(100)) == Ok(true)
+    {
+        lines::warn("only the first position is explained; `candor score` takes many");
+    }
+    first
 }
 
 fn position(args: &Args) -> Result<Game> {

@@ -5,7 +5,8 @@ use std::fs;
 use crate::explain::{analysis, refusal};
 use crate::process::{run, stdout};
 
-const READERS: [&[&str]; 4] = [&["review"], &["epd"], &["perft", "--suite"], &["genfens", "1", "book"]];
+const READERS: [&[&str]; 5] =
+    [&["review"], &["score"], &["epd"], &["perft", "--suite"], &["genfens", "1", "book"]];
 
 #[test]
 fn a_file_that_is_not_text_is_named_with_its_cure() {
@@ -32,6 +33,11 @@ fn a_position_may_be_an_epd_line() {
     let board = "7k/8/6K1/8/8/8/8/1R6 w - -";
     let explained = analysis(&["--fen", &format!("{board} bm Rb8#; hmvc 99; fmvn 80;"), "--depth", "1"]);
     assert_eq!(explained["fen"], format!("{board} 99 80"));
+    let piped = stdout(
+        &["explain", "--fen", "-", "--depth", "1", "--json"],
+        &format!("Title\n# note\n{board} hmvc 7;\n"),
+    );
+    assert!(piped.contains(&format!("{board} 7 1")), "{piped}");
     assert!(refusal(&["explain", "--fen", &format!("{board} Rb2 Kg8")]).contains("is no EPD operation"));
 }
 

@@ -40,16 +40,13 @@ pub fn in_order<T, R: Send + 'static, W: FnMut(T) -> Result<R> + Send + 'static>
         lead: LEAD_PER_THREAD * threads,
     });
     let (sender, ends) = crossbeam_channel::unbounded();
-    let start = || {
+    threads::start_workers(threads, || {
         let (pool, sender, work) = (pool.clone(), sender.clone(), new_worker());
-        threads::builder().spawn(move || {
+        move || {
             let end = catch_unwind(AssertUnwindSafe(|| pool.serve(work)));
-            sender.send(end.unwrap_or_else(|_| Err(anyhow!("internal failure")))).is_ok()
-        })
-    };
-    start()?;
-    // Further threads only add speed, so the work goes on with as many as the system gives.
-    let _ = (1..threads).try_for_each(|_| threads::ensure_room().and_then(|()| start().map(drop)));
+            let _ = sender.send(end.unwrap_or_else(|_| Err(anyhow!("internal failure"))));
+        }
+    })?;
     drop(sender);
     ends.into_iter().collect()
 }
