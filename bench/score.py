@@ -1,34 +1,41 @@
 """The speed and memory of `candor score`, beside a peer that is asked for 256 lines. Usage: score.py CANDOR
 
-Both start each position from a clean state, and take turns on the same positions.
+Both start each position from a clean state, and take turns on the same positions. The peer is also timed
+without `ucinewgame`, which is faster but lets one position's scores depend on those before it.
 """
 
 import os
+import random
+import resource
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from itertools import cycle, islice
+from itertools import cycle, islice, zip_longest
 from pathlib import Path
 
 from engines import ROOT, Engine, count, openings, require, setting
 
 # Each depth, and as many positions as take Candor some tenths of a second.
-DEPTHS = {1: 2000, 4: 200, 6: 40, 8: 12}
+DEPTHS = {1: 1000, 4: 200, 6: 50, 8: 16}
 LEAST_LEAD = 2.0
 LEAST_SCALING = 1.8
 MOST_GROWTH_MEGABYTES = 1.0
 
 
 def positions(candor: str, number: int) -> list[str]:
-    """Openings, and the middlegames and endings of `bench`, by turns."""
+    """Openings and the middlegames and endings of `bench` by turns, then more openings. None stands twice."""
     lines = (ROOT / "bench" / "positions.epd").read_text().splitlines()
     later = [line for line in lines if line and not line.startswith("#")]
-    # A stride that mixes the file's middlegames and endings into even the shortest run.
-    later = [later[index * 17 % len(later)] for index in range(len(later))]
-    pairs = zip(openings(candor, len(later), 1), later, strict=True)
-    return list(islice(cycle(fen for pair in pairs for fen in pair), number))
+    random.Random(1).shuffle(later)
+    return [fen for pair in zip_longest(openings(candor, number, 1), later) for fen in pair if fen]
+
+
+def processor_seconds() -> float:
+    """Of the children that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def score(candor: str, fens: Sequence[str], depth: int, jobs: int) -> tuple[float, float]:
@@ -37,23 +44,23 @@ def score(candor: str, fens: Sequence[str], depth: int, jobs: int) -> tuple[floa
     with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as sink:
         source.write("\n".join(fens).encode())
         source.seek(0)
-        before, started = sum(os.times()[2:4]), time.perf_counter()
+        before, started = processor_seconds(), time.perf_counter()
         subprocess.run(command, stdin=source, stdout=sink, stderr=subprocess.DEVNULL, check=True)
-        return time.perf_counter() - started, sum(os.times()[2:4]) - before
+        return time.perf_counter() - started, processor_seconds() - before
 
 
 def scrape(peer: str, fens: Sequence[str], depth: int, clears: bool) -> tuple[float, float]:
     """The same for the peer, but without its start-up. Its output is read and not parsed."""
 
     def ask(fens: Sequence[str]) -> tuple[float, float]:
-        before = sum(os.times()[2:4])
+        before = processor_seconds()
         with Engine(peer) as engine:
             engine.configure({"Threads": 1, "Hash": 16, "MultiPV": 256})
             started = time.perf_counter()
             for fen in fens:
                 engine.ask("ucinewgame\n" * clears + f"position fen {fen}\ngo depth {depth}", "bestmove")
             passed = time.perf_counter() - started
-        return passed, sum(os.times()[2:4]) - before
+        return passed, processor_seconds() - before
 
     passed, used = ask(fens)
     return passed, used - ask([])[1]
@@ -105,7 +112,7 @@ def main() -> None:
         os.sched_setaffinity(0, cores)
 
     if "cores" in parts:
-        for depth, some in [(1, fens * 5), (6, fens[:120])]:
+        for depth, some in [(1, fens * 10), (6, fens[:120])]:
             times = [[score(candor, some, depth, jobs)[0] for jobs in (1, 2)] for _ in range(rounds)]
             one, two = map(min, zip(*times, strict=True))
             print(f"two cores against one, depth {depth}: {one / two:.2f}")
