@@ -86,13 +86,16 @@ impl<'a> Run<'a> {
         while let Some(cutoff) = self.plan.table_cutoff(self.depth, self.shared)
             && self.score_all(memories, cutoff).is_continue()
         {
-            // Verdicts rank the moves whatever their depth, and one move has nothing to be graded against.
-            let is_graded = self.plan.is_graded && self.verdicts.is_none() && self.moves.len() > 1;
-            if is_graded && self.depth == SURE_PLIES {
+            // Without tables, one move or moves ranked by their verdicts would be searched just the same.
+            let is_contest = self.verdicts.is_none() && self.moves.len() > 1;
+            if is_contest && self.plan.is_graded && self.depth == SURE_PLIES {
                 self.grade(memories);
                 return Break(());
             }
-            if self.plan.is_held_up(self.shared) && !std::mem::replace(&mut self.has_warned, true) {
+            if is_contest
+                && self.plan.is_held_up(self.shared)
+                && !std::mem::replace(&mut self.has_warned, true)
+            {
                 (self.emit)(Event::TablesAreSlow);
             }
             self.finish_depth(true)?;
