@@ -28,7 +28,6 @@ const PACKED: [(&[u8], &str, &str); 12] = [
     (b"Rar!\x1a", "RAR", "unrar p -inul"),
 ];
 const SNIFFED_BYTES: usize = 1024;
-const TITLE_LINES: usize = 4;
 
 pub struct Input {
     pub name: String,
@@ -105,6 +104,7 @@ fn ensure_text(start: &[u8], name: &str, is_stdin: bool) -> Result<()> {
 impl Input {
     /// Whether the first line that is more than a title starts a game, and is no FEN or EPD. It stays unread.
     pub fn is_pgn(&mut self) -> Result<bool> {
+        let is_fen = |line: &[u8]| records::starts_like_fen(&to_text(line));
         let mut head = Vec::new();
         let is_pgn = loop {
             let start = head.len();
@@ -115,8 +115,11 @@ impl Input {
             let text = to_text(line);
             if line.split(|&byte| byte == b'\r').any(pgn::starts_game) && !text.starts_with(['#', '/']) {
                 // A title above positions may start like a game, as `1. e4 lines` does.
-                let next = self.reader.buffer().split(|&byte| byte == b'\n').take(TITLE_LINES).map(to_text);
-                break ![text].into_iter().chain(next).any(|text| records::starts_like_fen(&text));
+                let later = self.reader.buffer().split(|&byte| byte == b'\n');
+                let is_tag = |line: &[u8]| line.starts_with(b"[") && line.contains(&b'"');
+                let lines = [line].into_iter().chain(later.take_while(|line| !is_tag(line)));
+                let mut titles = lines.take_while(|line| !pgn::is_surely_movetext(line) || is_fen(line));
+                break !titles.any(is_fen);
             }
             if records::is_record(text.trim()) {
                 break false;

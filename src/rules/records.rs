@@ -233,6 +233,17 @@ mod tests {
     }
 
     #[test]
+    fn a_title_that_starts_like_a_game_does_not_make_positions_pgn() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let is_pgn = |head: &str| {
+            std::fs::write(&file, format!("{head}\n\n# a\n# b\nby me\n\n{BOARD}\n")).unwrap();
+            input::open(file.path()).unwrap().is_pgn().unwrap()
+        };
+        assert_eq!(["[Test suite]", "1. e4 lines", "1. e4 e5", "[Event \"a\"]"].map(is_pgn), [false; 4]);
+        assert_eq!(["1. e4 e5 *", "[Event \"a\"]\n[Site \"b\"]", "1. e4 {as in"].map(is_pgn), [true; 3]);
+    }
+
+    #[test]
     fn reading_goes_on_after_an_overlong_line_unless_it_never_ends() {
         let text = format!("{BOARD}\n{}\n{BOARD}", "x".repeat(2 << 20));
         let lines: Vec<_> = read_past_faults(text.as_bytes()).map(|record| Some(record.ok()?.line)).collect();

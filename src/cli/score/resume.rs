@@ -27,6 +27,7 @@ pub fn open(
     entries: &mut Peekable<impl Iterator<Item = Entry>>,
     mut answer: Option<impl FnOnce(&Entry) -> Result<Vec<u8>>>,
 ) -> Result<(File, bool)> {
+    ensure!(path != Path::new("-"), "stdout cannot be read back; name a file");
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     ensure!(file.metadata()?.is_file(), "it is not a file");
     // Some file systems have no locks, which is no reason to stop.

@@ -49,6 +49,7 @@ impl Lexeme<'_> {
 
 /// The lexemes of `text` from an offset on.
 pub fn lexemes(text: &[u8], mut start: usize) -> impl Iterator<Item = Lexeme<'_>> + Clone {
+    let mut open_variations = 0_usize;
     std::iter::from_fn(move || {
         start += run(&text[start..], is_space);
         let (before, rest) = (text[..start].last(), &text[start..]);
@@ -67,16 +68,23 @@ pub fn lexemes(text: &[u8], mut start: usize) -> impl Iterator<Item = Lexeme<'_>
                 .find(|byte| !b" \t".contains(byte))
                 .is_some_and(u8::is_ascii_alphabetic) =>
             {
-                (Kind::Tag, tag_length(rest))
+                // Among moves, a bare word in brackets such as `[Diagram]` must not end the game.
+                let length = tag_length(rest);
+                let earlier = text[..start].iter().rfind(|byte| !b" \t".contains(byte));
+                let stands_apart =
+                    earlier.is_none_or(|byte| is_line_end(byte) || *byte == b']' || !byte.is_ascii());
+                (if stands_apart || rest[..length].contains(&b'"') { Kind::Tag } else { Kind::Word }, length)
             }
             b'$' => (Kind::Glyph, 1 + digits(&rest[1..])),
             b'!' | b'?' => (Kind::Glyph, 1 + usize::from(matches!(rest.get(1), Some(b'!' | b'?')))),
             first if first.is_ascii_alphabetic() => (Kind::Word, word_length(rest)),
             _ => result_at(rest)
-                .or_else(|| Some((Kind::Number, number_length(rest, before)?)))
+                .or_else(|| Some((Kind::Number, number_length(rest, open_variations > 0)?)))
                 .unwrap_or_else(|| (Kind::Word, word_length(rest))),
         };
         start += length;
+        open_variations += usize::from(kind == Kind::Open);
+        open_variations = open_variations.saturating_sub(usize::from(kind == Kind::Close));
         Some(Lexeme { kind, start: start - length, text: &rest[..length] })
     })
 }
@@ -142,7 +150,7 @@ fn result_at(text: &[u8]) -> Option<(Kind, usize)> {
     Some((if result == "0-0" && !near[..end].contains(&b':') { Kind::Word } else { Kind::Result }, end))
 }
 
-fn number_length(text: &[u8], before: Option<&u8>) -> Option<usize> {
+fn number_length(text: &[u8], in_brackets: bool) -> Option<usize> {
     let digits = digits(text);
     let length = digits + run(&text[digits..], |sign| matches!(sign, '.' | '…'));
     let starts_move = |rest: &[u8]| match rest.trim_ascii_start() {
@@ -152,10 +160,10 @@ fn number_length(text: &[u8], before: Option<&u8>) -> Option<usize> {
         rest => rest.first().is_some_and(|first| first.is_ascii_alphabetic() || !first.is_ascii()),
     };
     match &text[length..] {
-        // The bracket of `(1999)` closes something.
-        [b')' | b':' | b'-', rest @ ..]
+        // A bracket that can close something does, as in `(2. f4 exf4 3.)`.
+        [sign @ (b')' | b':' | b'-'), rest @ ..]
             if (1..=3).contains(&digits)
-                && before != Some(&b'(')
+                && !(in_brackets && *sign == b')')
                 && starts_move(rest)
                 && text[..length + 1] != *b"0-" =>
         {

@@ -13,7 +13,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::Game;
 pub use parse::{MAX_PLIES, PgnError, PgnWarning};
-pub use split::{Piece, PieceKind, Pieces};
+pub use split::{Piece, PieceKind, Pieces, is_surely_movetext};
 pub use words::move_words;
 
 /// How a side's passing is written.

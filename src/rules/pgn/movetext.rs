@@ -216,13 +216,20 @@ impl<'a> Line<'a> {
         };
         let is_whites_turn = self.position.turn().is_white();
         // Some number each halfmove, and puzzles may number Black's moves.
+        let follows_sign = matches!(self.tokens.last(), Some(Token::Sign(_)));
         let has_own_style =
-            (number as usize == made + 1 && self.tokens.len() == made) || made - made_earlier == 2;
-        match is_whites {
-            true if number == 1 && made > 1 && is_whites_turn => Err(Fault::Restart),
-            true if number > earlier && !is_whites_turn && !has_own_style => Err(Fault::Missing),
-            false if is_whites_turn && number > earlier => Err(Fault::Missing),
-            _ => Ok(()),
+            is_whites && (number as usize == made + 1 && !follows_sign || made - made_earlier == 2);
+        let suits_other_side = || {
+            let word = after.iter().find(|one| one.kind == Kind::Word);
+            let passed = after_null_move(&self.position).map(Game::from_position);
+            passed.zip(word).is_some_and(|(game, word)| game.parse_move(&to_text(word.text)).is_ok())
+        };
+        if is_whites && is_whites_turn && number == 1 && earlier > 0 && made > 1 {
+            Err(Fault::Restart)
+        } else if is_whites != is_whites_turn && number > earlier && !has_own_style && suits_other_side() {
+            Err(Fault::Missing)
+        } else {
+            Ok(())
         }
     }
 
@@ -244,6 +251,7 @@ impl<'a> Line<'a> {
             {
                 return self.play(Some(played));
             }
+            _ if word == b"#" => {}
             _ if start.is_empty() || [&b"N"[..], b"TN"].contains(&word) => {
                 self.tokens.push(Token::Sign(word.to_vec()))
             }
@@ -255,8 +263,10 @@ impl<'a> Line<'a> {
                     (error, _) => error,
                 })?;
                 self.play(Some(played))?;
-                // A dash or two that cling to a move are neither a null move nor worth keeping as one.
-                self.tokens.extend((!is_null_move(&to_text(sign))).then(|| Token::Sign(sign.to_vec())));
+                // A capture's colon is part of the move, and dashes that cling to it are no null move.
+                self.tokens.extend(
+                    (sign != b":" && !is_null_move(&to_text(sign))).then(|| Token::Sign(sign.to_vec())),
+                );
             }
         }
         Ok(())
@@ -277,7 +287,7 @@ impl<'a> Line<'a> {
         Ok(())
     }
 
-    /// Whether a `0-0` that ends the game says that both sides lost. Where nothing tells, it castles with a warning.
+    /// Whether a `0-0` that ends the game says that both sides lost. A warning says where it could be either.
     fn is_forfeit(&mut self, record: &Record, before: &[Lexeme<'_>]) -> bool {
         let tagged =
             record.tag("Result").and_then(|tag| result_of(tag.as_bytes())).filter(|result| result != "*");
@@ -287,11 +297,14 @@ impl<'a> Line<'a> {
         if let Some(result) = tagged {
             return result == "0-0";
         }
-        let lacks_number = self.position.turn().is_white() && self.number.is_some();
+        let lacks_number = self.position.turn().is_white()
+            && self.number.is_some_and(|(_, made_before)| made_before + 2 >= self.moves.len());
         let can_castle = Game::from_position(self.position.clone()).parse_move("O-O").is_ok();
         let is_forfeit = !(self.moves.is_empty() && record.tags.is_empty()) && (lacks_number || !can_castle);
         if !is_forfeit && !before.iter().any(is_zeros) {
             self.warnings.push(PgnWarning::Castling);
+        } else if is_forfeit && can_castle {
+            self.warnings.push(PgnWarning::Forfeit);
         }
         is_forfeit
     }

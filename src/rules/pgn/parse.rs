@@ -43,6 +43,8 @@ pub enum PgnWarning {
     Comment(String),
     #[error("the last 0-0 is read as castling; if it is the result, add the tag [Result \"0-0\"]")]
     Castling,
+    #[error("the last 0-0 is read as the result; if it is castling, write O-O")]
+    Forfeit,
 }
 
 impl Record {

@@ -6,8 +6,11 @@ use std::mem;
 use super::lexer::{Kind, Lexeme, is_line_end, lexemes};
 use super::words::{first_moves, is_closing_remark, is_move, is_prose, resembles_move};
 use crate::rules::lines::{excerpt, to_text};
+use crate::rules::records::starts_like_fen;
 
 pub const MAX_GAME_BYTES: usize = 1 << 20;
+/// Enough for `White lost on time`.
+const REMARK_WORDS: usize = 4;
 
 #[derive(Debug)]
 pub struct Piece {
@@ -25,14 +28,20 @@ pub enum PieceKind {
 }
 
 impl Piece {
-    /// A warning if text outside any game might hold moves, even in a comment. Every reader must show it.
+    /// A warning if text outside any game might hold moves or a position, even in a comment. Every reader must show it.
     pub fn unread_moves(&self) -> Option<String> {
         let bare = |&byte: &u8| if b"{};%[]\"".contains(&byte) { b' ' } else { byte };
         let text: Vec<u8> = (self.kind == PieceKind::Text).then(|| self.text.iter().map(bare).collect())?;
-        let (before, rest) = self.text.split_at(first_moves(lexemes(&text, 0))?.start);
+        let position = || {
+            let mut starts = (0..text.len()).filter(|&at| at == 0 || is_line_end(&text[at - 1]));
+            let line = |at: usize| self.text[at..].split(is_line_end).next().map(to_text).unwrap_or_default();
+            starts.find(|&at| starts_like_fen(&line(at))).map(|at| (at, "a position"))
+        };
+        let (start, what) = position().or_else(|| Some((first_moves(lexemes(&text, 0))?.start, "moves")))?;
+        let (before, rest) = self.text.split_at(start);
         let shown = excerpt(&to_text(rest.split(is_line_end).next()?));
         Some(format!(
-            "line {}: \"{shown}\" looks like moves, but is no part of a game",
+            "line {}: \"{shown}\" looks like {what}, but is no part of a game",
             self.line + line_ends(before)
         ))
     }
@@ -233,7 +242,12 @@ pub fn game_start(line: &[u8], from: usize) -> Option<usize> {
         Some(word) if first.kind == Kind::Number && resembles_move(&word) => {
             first.text.len() > 1 || is_move(&word)
         }
-        Some(word) => is_move(&word) || word.text == b"*",
+        Some(word) if is_move(&word) => {
+            // One such word before a sentence starts a title, as in `B1 League`.
+            let next: Vec<_> = lexemes(line, word.end()).take(REMARK_WORDS).collect();
+            !next.first().is_some_and(is_prose) || is_closing_remark(&next)
+        }
+        Some(word) => word.text == b"*",
         None => false,
     };
     if opens {
@@ -246,7 +260,11 @@ pub fn game_start(line: &[u8], from: usize) -> Option<usize> {
         .position(|one| one.kind == Kind::Result || (one.kind == Kind::Tag && one.start > first.start));
     let head: Vec<_> = all.take(length.map_or(usize::MAX, |last| last + 1)).collect();
     let last = head.last()?;
-    if is_first_number(&first) && !head.iter().any(is_prose) {
+    let has_prose = head.iter().any(is_prose);
+    let is_date = (2..=3).contains(&head.len())
+        && head.iter().all(|one| one.kind == Kind::Number)
+        && head[..head.len() - 1].iter().all(|one| one.text.ends_with(b"."));
+    if is_first_number(&first) && !has_prose && !is_date {
         return Some(first.start);
     }
     let is_labelled =
@@ -257,7 +275,16 @@ pub fn game_start(line: &[u8], from: usize) -> Option<usize> {
     match (1..head.len() - 1).find(is_labelled) {
         Some(at) if last.kind == Kind::Result || after_colon(at) => Some(head[at].start),
         // Moves that end in a result are a game even if its first word is mistyped.
-        _ if last.kind == Kind::Result && first_moves(head.iter().copied()).is_some() => Some(first.start),
+        _ if last.kind == Kind::Result && !has_prose && first_moves(head.iter().copied()).is_some() => {
+            Some(first.start)
+        }
         _ => is_tag(last).then_some(last.start),
     }
+}
+
+/// Whether the line is more than a title that starts like a game: it opens a comment, or ends a game.
+pub fn is_surely_movetext(line: &[u8]) -> bool {
+    let has_result = || lexemes(line, 0).any(|one| one.kind == Kind::Result);
+    lexemes(line, 0).any(|one| one.kind == Kind::OpenComment)
+        || (game_start(line, 0).is_some() && has_result())
 }

@@ -77,7 +77,10 @@ fn windows_1252_is_read_like_its_utf8_copy() {
 #[test]
 fn a_last_0_0_is_told_from_castling() {
     let open = "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5";
-    assert_read(&format!("{open} _"), "0-0|0:0", &format!("{open} 0-0"));
+    assert_read(&format!("{open} _"), "0:0", &format!("{open} 0-0"));
+    assert_eq!(games(format!("{open} 0-0")), [format!("{open} 0-0")]);
+    assert!(warnings(&format!("{open} 0-0"))[0].contains("read as the result"));
+    assert_eq!(games("1. e4 e5 Nf3 Nf6 Bc4 Bc5 0-0"), [format!("{open} 4. O-O *")]);
     assert_read(&format!("{open} _"), "4. 0-0", &format!("{open} 4. O-O *"));
     assert_read(&format!("{open} _"), "4. 0-0 0-0", &format!("{open} 4. O-O O-O *"));
     assert_read(
@@ -93,6 +96,14 @@ fn a_last_0_0_is_told_from_castling() {
 }
 
 #[test]
+fn odd_numbers_are_no_fault_where_the_moves_allow_one_reading() {
+    assert_read("_", "1. e4 e5 2. Nf3 3. *|1. e4 e5 2... Nf3|0. e4 e5 1. Nf3", "1. e4 e5 2. Nf3 *");
+    assert_read("1. e4! 2. e5 3. Nf3", "", "1. e4 $1 e5 2. Nf3 *");
+    assert_read("1. e4 (1. d4 d5 2_) e5", ".|...|", "1. e4 ( 1. d4 d5 ) 1... e5 *");
+    assert_read("1. f3 e5 2. g4 Qh4_ 0-1", " #|:", "1. f3 e5 2. g4 Qh4# 0-1");
+}
+
+#[test]
 fn a_title_is_no_game() {
     for title in [
         "1. Kasparov - Topalov, 1999",
@@ -103,6 +114,11 @@ fn a_title_is_no_game() {
         "U8 final, board 1",
         "[Draft] games",
         "-----",
+        "C42 Petrov Defence",
+        "B12",
+        "G1 Carlsen - Nepo",
+        "1. 1999",
+        "1. 5. 2024",
     ] {
         let file = format!("{title}\n1. e4 e5 *\n{title}\n\n[White \"a\"]\n\n1. d4 *");
         assert_eq!(games(&file), ["1. e4 e5 *", "[White \"a\"]\n\n1. d4 *"], "{title}");
@@ -115,6 +131,7 @@ fn moves_that_are_not_read_are_named() {
     for (text, named) in [
         ("Title\r\nThen came 1. c4 e5 and more", "line 2: \"1. c4 e5 and more\""),
         ("1. e4 *\nHe tried Nf3 Nc6 too", "line 2: \"Nf3 Nc6 too\""),
+        ("1. e4 *\n\n7k/8/8/8/8/8/P7/K7 w - -", "line 3: \"7k/8/8/8/8/8/P7/K7 w - -\" looks like a position"),
         ("{never closed\n1. e4 e5 *", "line 2: \"1. e4 e5 *\""),
         ("[Event \"a\" 1. e4 e5\n*", "is never closed"),
         ("1. e4 e5; 2. Nf3 Nc6", "the comment ; 2. Nf3 Nc6 may hide"),
@@ -217,6 +234,7 @@ fn names_the_fault_and_its_move() {
     for (game, fault) in [
         ("1. e4 e5 2. Ke3 *", "at move 2. illegal move Ke3"),
         ("1. e4 e9 *", "at move 1... unreadable move e9"),
+        ("1. e4 [Diagram] e5 *", "at move 1... unreadable move [Diagram]"),
         ("1. e4 <b> *", "at move 1... unreadable move <b>"),
         ("1. Nf3Nc6 *", "at move 1. unreadable move Nf3Nc6"),
         ("1. e4 junk.e5 *", "at move 1... unreadable move junk.e5"),

@@ -88,6 +88,7 @@ pub fn is_move(one: &Lexeme<'_>) -> bool {
     let is_square = |square: &[u8]| matches!(square, [b'a'..=b'h', b'1'..=b'8']);
     let fits = word.len() <= 7 && word.bytes().all(|byte| b"kqrnpabcdefgh12345678x=".contains(&byte));
     (fits
+        && !has_long_number(word.as_bytes())
         && word.as_bytes().windows(2).any(is_square)
         && word.parse::<UciMove>().map_or(word.len() <= 6, |_| true))
         || ["oo", "ooo", "00", "000"].contains(&word.as_str())
@@ -98,10 +99,14 @@ pub fn resembles_move(one: &Lexeme<'_>) -> bool {
     const LONGEST: usize = 12;
     let is_square =
         |pair: &[u8]| (pair[0].is_ascii_alphabetic() || !pair[0].is_ascii()) && pair[1].is_ascii_digit();
-    let has_long_number = || one.text.windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
     one.kind == Kind::Word
         && one.text.len() <= LONGEST
-        && ((one.text.windows(2).any(is_square) && !has_long_number()) || is_move(one))
+        && ((one.text.windows(2).any(is_square) && !has_long_number(one.text)) || is_move(one))
+}
+
+/// As in `C42` or `U12`.
+fn has_long_number(word: &[u8]) -> bool {
+    word.windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit))
 }
 
 /// Whether the word belongs to a sentence.
