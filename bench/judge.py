@@ -1,4 +1,4 @@
-"""Test positions, half of them sharp, with a strong engine's score for every move. Both are kept for the next run."""
+"""Test positions, half of them sharp, with a judge's score for every move, kept for the next run."""
 
 import json
 import re
