@@ -9,7 +9,9 @@ use super::tabling::share_out;
 use crate::search::{Cutoff, Depth, Memory, RootMove, Score, Shared, Worker, params};
 
 /// One ply of the best line is put off once that line has this many times the other moves' nodes.
-const MOST_LINE_LEAD: u64 = 3;
+const MOST_LINE_LEAD: u64 = 6;
+/// A short search errs most in its best move, so the best line gets a further quarter of the first nodes.
+const FIRST_NODES: u64 = 160_000;
 /// The best line leaves the end of the budget for verifying what it found.
 const LINE_BUDGET: f64 = 0.94;
 
@@ -58,7 +60,8 @@ impl<'a> Grading<'a> {
 
     fn is_turn_of_line(&self) -> bool {
         let (nodes, depth) = (self.nodes(), self.moves[0].depth);
-        let is_due = 100 * self.line_nodes < params::graded_line_percent() as u64 * nodes;
+        let share = nodes * params::graded_line_percent() as u64 / 100 + nodes.min(FIRST_NODES) / 4;
+        let is_due = self.line_nodes < share;
         // The leader's own search, which is the least that counts, costs about as much as the whole last ply.
         let finish = self.shared.progress(&self.cutoff) * (1.0 + self.last_line_nodes as f64 / nodes as f64);
         let none_to_widen = least_depth(&self.moves) == depth;
