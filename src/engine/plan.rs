@@ -142,7 +142,9 @@ impl Plan {
             return Some(cutoff);
         }
         // A depth costs about as much as all before it, so one is begun only with half left.
-        let fits = time.is_none_or(|time| shared.started.elapsed() <= time / 2)
+        // The time of the first few is mostly page faults, and foretells nothing.
+        let parts = if depth <= SURE_PLIES { 1 } else { 2 };
+        let fits = time.is_none_or(|time| shared.started.elapsed() <= time / parts)
             && nodes.is_none_or(|nodes| shared.nodes.load(Relaxed) <= nodes / 2);
         fits.then(|| Cutoff { search_time: time, nodes: tighter(cutoff.nodes, nodes), ..cutoff })
     }
