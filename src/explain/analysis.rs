@@ -5,6 +5,7 @@ use serde::Serialize;
 use shakmaty::san::SanPlus;
 use shakmaty::{Move, Position};
 
+use super::reason::Reason;
 use super::wording::ending_text;
 use crate::engine::{self, Bound, Control, Engine, Event, Limits, Outcome, Report, RootScores, Value};
 use crate::rules::{Game, legal_moves};
@@ -47,6 +48,8 @@ pub struct Candidate {
     pv: Vec<String>,
     /// How the move ends the game, if it does.
     pub ending: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
     legal_replies: usize,
     pub replies: Vec<Reply>,
 }
@@ -79,35 +82,65 @@ pub enum Certainty {
 }
 
 impl Analysis {
-    /// Searches with a table at every depth. Replies are listed only under `Options::trace`.
+    /// Searches afresh with a table at every depth. Replies are listed only under `Options::trace`.
     pub fn search(engine: &mut Engine, game: &Game, limits: &Limits, control: &Control) -> (Self, Outcome) {
-        engine.options.root_scores = RootScores::All;
         engine.clear();
+        let (tables, outcome) = Self::tables(engine, game, limits, control);
+        (Self::new(game, &tables, engine.options.trace), outcome)
+    }
+
+    /// The table of every depth, by an engine that keeps what it knows.
+    pub fn tables(
+        engine: &mut Engine,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+    ) -> (Vec<Report>, Outcome) {
+        engine.options.root_scores = RootScores::All;
         let mut tables = Vec::new();
         let outcome = engine.search(game, limits, control, |event| {
             if let Event::Depth(table @ Report { confidence: Some(_), depth: 1.., .. }) = event {
                 tables.push(table);
             }
         });
-        let analysis = Self {
+        (tables, outcome)
+    }
+
+    /// Only the last table's moves get their reasons.
+    pub fn new(game: &Game, tables: &[Report], traced: bool) -> Self {
+        let earlier =
+            tables.iter().take(tables.len().saturating_sub(1)).map(|table| Depth::new(game, table, traced));
+        Self {
             version: VERSION,
             fen: game.fen(),
             turn: game.position().turn().fold_wb("white", "black"),
             ending: game.ending().map(ending_text),
-            depths: tables.iter().map(|table| Depth::new(game, table, engine.options.trace)).collect(),
-        };
-        (analysis, outcome)
+            depths: earlier.chain(tables.last().map(|table| Depth::explained(game, table, traced))).collect(),
+        }
     }
 
-    /// As deflated JSON in base64, which a page unpacks only when it is looked at.
     pub fn packed(&self) -> String {
-        let json = serde_json::to_vec(self).expect("an analysis is plain data");
-        BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, 6))
+        packed(self)
     }
 }
 
+/// As deflated JSON in base64, which a page unpacks only when it is looked at.
+pub fn packed(data: &impl Serialize) -> String {
+    let json = serde_json::to_vec(data).expect("plain data");
+    BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, 6))
+}
+
 impl Depth {
-    fn new(game: &Game, table: &Report, traced: bool) -> Self {
+    /// With a reason for every move.
+    pub fn explained(game: &Game, table: &Report, traced: bool) -> Self {
+        let mut depth = Self::new(game, table, traced);
+        for (candidate, line) in depth.moves.iter_mut().zip(&table.lines) {
+            candidate.reason = Some(Reason::new(game, &table.lines[0], line));
+        }
+        depth
+    }
+
+    pub fn new(game: &Game, table: &Report, traced: bool) -> Self {
         let best = table.lines[0].value;
         Self {
             depth: table.depth,
@@ -159,6 +192,7 @@ impl Candidate {
             line: game.san_line(&line.moves),
             pv: uci_line(game, &line.moves),
             ending: ending.map(ending_text),
+            reason: None,
             legal_replies: legal.len(),
             replies,
         })

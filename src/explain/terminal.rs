@@ -6,6 +6,7 @@ use console::{Style, style};
 use shakmaty::Position;
 
 use super::analysis::{Analysis, Candidate, Certainty, Depth};
+use super::reason::Kind;
 use super::wording::{numbered, side_name};
 use crate::engine::{Value, pawns};
 use crate::rules::Game;
@@ -89,6 +90,11 @@ fn write_why(out: &mut impl Write, ply: u32, depth: &Depth, asked: &Candidate) -
         }
     };
     writeln!(out, "\n{verdict}")?;
+    if let Some(reason) =
+        asked.reason.as_ref().filter(|reason| ![Kind::Best, Kind::Equal].contains(&reason.kind))
+    {
+        writeln!(out, "{}", reason.text)?;
+    }
     if asked.ending.is_some() {
         return Ok(());
     }

@@ -1,17 +1,24 @@
 //! Writes a judgement into a move's notes, in place of any earlier review's.
 
 use super::judgement::{Judgement, Mark};
+use super::notes::{find, without_command};
 use crate::engine::{Value, pawns};
+use crate::explain::reason::Kind;
 use crate::rules::lines::to_text;
 use crate::rules::pgn::Token;
 
 const SIGNATURE: &str = "Candor:";
-const LINE_SIGNATURE: &str = "Candor's line";
+const PRAISE: &str = "well found.";
+const BETTER_SIGNATURE: &str = "Candor's line";
+const REFUTATION_SIGNATURE: &str = "Candor's refutation";
+/// Closes a remark with its checksum, by which a later review knows that nobody has written in it.
+const SEAL: &str = "[%candor ";
 /// The glyphs from `!` to `?!`, of which a move takes only one.
 const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
 
-pub fn annotate(notes: &mut Vec<Token>, ply: u32, judgement: &Judgement) {
-    let mut remark = eval(judgement.score);
+pub fn annotate(notes: &mut Vec<Token>, ply: u32, san: &str, judgement: &Judgement) {
+    let Judgement { after, reason, best, refutation, .. } = judgement;
+    let mut remark = eval(after.score);
     if let Some(mark) = judgement.mark {
         // The mark is named only where its glyph is ours, so that a later review knows which to take back.
         let judged =
@@ -19,16 +26,21 @@ pub fn annotate(notes: &mut Vec<Token>, ply: u32, judgement: &Judgement) {
         if !judged {
             notes.insert(0, Token::Glyph(mark.glyph()));
         }
-        remark += &verdict((!judged).then_some(mark), &judgement.best.san);
-        if !notes.iter().any(|note| first_move(note) == Some(&judgement.best.san)) {
-            let moves =
-                (ply..).zip(&judgement.best_line).map(|(ply, san)| Token::Move { ply, san: san.clone() });
-            let mut line: Vec<_> = moves.collect();
-            line.insert(
-                1,
-                Token::Comment(format!(" {}{LINE_SIGNATURE} ", eval(judgement.best_score)).into()),
-            );
-            notes.push(Token::Variation(line));
+        let verdict = match mark {
+            Mark::OnlyMove if judged => format!("{SIGNATURE} "),
+            Mark::OnlyMove => format!("{SIGNATURE} {PRAISE} "),
+            _ => verdict((!judged).then_some(mark), &best.step.san),
+        };
+        let text = verdict + &reason.text;
+        remark += &format!("{text} {} ", seal(text.as_bytes()));
+        if mark != Mark::OnlyMove && !notes.iter().any(|note| first_move(note) == Some(&best.step.san)) {
+            notes.push(variation(ply, &best.moves.line, &format!("{}{BETTER_SIGNATURE}", eval(best.score))));
+        }
+        // What was missed is shown by the better line alone.
+        let is_missed =
+            [Kind::MissesMate, Kind::MissesMaterial, Kind::MissesPromotion].contains(&reason.kind);
+        if mark != Mark::OnlyMove && !is_missed && !refutation.line.is_empty() {
+            notes.push(variation(ply, &[&[san.into()], &refutation.line[..]].concat(), REFUTATION_SIGNATURE));
         }
     }
     if !remark.is_empty() {
@@ -44,14 +56,13 @@ pub fn remove_review(notes: &mut Vec<Token>) {
         Token::Comment(comment) => {
             let length = comment.len();
             *comment = without_command(comment, b"[%eval ");
-            let text = to_text(comment);
-            let better = text.split_whitespace().nth_back(2).unwrap_or_default();
-            let mut marks = Mark::ALL.map(Some).into_iter().chain([None]);
-            if let Some(mark) = marks.find(|&mark| verdict(mark, better).trim() == text.trim()) {
+            if let Some(remark) = take_sealed(comment).or_else(|| take_unsealed(comment)) {
+                let words = remark.split_whitespace().skip(1).collect::<Vec<_>>().join(" ");
+                let fault = Mark::FAULTS.into_iter().find(|mark| words.starts_with(mark.name()));
+                let mark = fault.or(words.starts_with(PRAISE).then_some(Mark::OnlyMove));
                 own_glyph = mark.map(|mark| Token::Glyph(mark.glyph()));
-                return false;
             }
-            comment.len() == length || !text.trim().is_empty()
+            comment.len() == length || !comment.trim_ascii().is_empty()
         }
         Token::Variation(line) => !is_own_line(line),
         _ => true,
@@ -59,14 +70,29 @@ pub fn remove_review(notes: &mut Vec<Token>) {
     notes.retain(|note| Some(note) != own_glyph.as_ref());
 }
 
-/// What people wrote about a move, without commands such as `[%clk 0:01:00]`.
-pub fn prose(notes: &[Token]) -> String {
-    let comments = notes.iter().filter_map(|note| match note {
-        Token::Comment(comment) => Some(to_text(&without_command(comment, b"[%"))),
-        Token::LineComment(comment) => comment.strip_prefix(b";").map(to_text),
-        _ => None,
-    });
-    comments.collect::<Vec<_>>().join(" ").trim().into()
+/// Programs wrap comments anew, so spaces do not count.
+fn seal(remark: &[u8]) -> String {
+    let letters: Vec<_> = remark.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    format!("{SEAL}{:04x}]", crc32fast::hash(&letters) as u16)
+}
+
+/// Programs also join comments, so a remark may stand amid the user's words.
+fn take_sealed(comment: &mut Vec<u8>) -> Option<String> {
+    let end = find(comment, SEAL.trim_end().as_bytes())?;
+    let start = comment[..end].windows(SIGNATURE.len()).rposition(|window| window == SIGNATURE.as_bytes())?;
+    let after = end + find(&comment[end..], b"]")? + 1;
+    let remark = to_text(&comment[start..end]);
+    let is_whole = to_text(&comment[end..after]).split_whitespace().eq(seal(remark.as_bytes()).split(' '));
+    is_whole.then(|| comment.drain(start..after)).map(|_| remark)
+}
+
+/// A verdict without a reason, as version 0.1 writes it.
+fn take_unsealed(comment: &mut Vec<u8>) -> Option<String> {
+    let text = to_text(comment);
+    let better = text.split_whitespace().nth_back(2)?;
+    let mut marks = Mark::FAULTS.map(Some).into_iter().chain([None]);
+    let is_own = marks.any(|mark| verdict(mark, better).split_whitespace().eq(text.split_whitespace()));
+    is_own.then(|| comment.clear()).map(|()| text)
 }
 
 fn eval(score: Value) -> String {
@@ -83,6 +109,13 @@ fn verdict(mark: Option<Mark>, better: &str) -> String {
     format!("{SIGNATURE} {name}{better} was better. ")
 }
 
+fn variation(ply: u32, moves: &[String], label: &str) -> Token {
+    let mut line: Vec<_> =
+        (ply..).zip(moves).map(|(ply, san)| Token::Move { ply, san: san.clone() }).collect();
+    line.insert(1, Token::Comment(format!(" {label} ").into()));
+    Token::Variation(line)
+}
+
 fn first_move(note: &Token) -> Option<&String> {
     let Token::Variation(line) = note else { return None };
     line.iter().find_map(|token| if let Token::Move { san, .. } = token { Some(san) } else { None })
@@ -90,18 +123,7 @@ fn first_move(note: &Token) -> Option<&String> {
 
 fn is_own_line(line: &[Token]) -> bool {
     let [Token::Move { .. }, Token::Comment(comment), rest @ ..] = line else { return false };
-    without_command(comment, b"[%eval ").trim_ascii() == LINE_SIGNATURE.as_bytes()
+    let label = to_text(&without_command(comment, b"[%eval "));
+    [BETTER_SIGNATURE, REFUTATION_SIGNATURE].iter().any(|own| label.split_whitespace().eq(own.split(' ')))
         && rest.iter().all(|token| matches!(token, Token::Move { .. }))
-}
-
-fn without_command(comment: &[u8], opening: &[u8]) -> Vec<u8> {
-    let (mut kept, mut rest) = (Vec::new(), comment);
-    while let Some(start) = rest.windows(opening.len()).position(|window| window == opening)
-        && let Some(length) = rest[start..].iter().position(|&byte| byte == b']')
-    {
-        kept.extend(&rest[..start]);
-        rest = &rest[start + length + 1..];
-        rest = rest.strip_prefix(b" ").unwrap_or(rest);
-    }
-    [&kept, rest].concat()
 }

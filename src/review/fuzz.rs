@@ -1,6 +1,7 @@
 //! Fuzzes the PGN reader and writer, and searches where each accepted game ends.
 
 use super::annotate;
+use super::notes::Noted;
 use crate::engine::fuzz;
 use crate::rules::lines::to_text;
 use crate::rules::pgn::{Piece, PieceKind, Pieces, Record};
@@ -22,9 +23,10 @@ pub fn pgn(bytes: &[u8]) {
         let keeps_tags = record.tags.is_empty() || again.tags == record.tags;
         assert!(keeps_tags && moves(&again) == moves(&record), "{:?}", to_text(&written));
 
-        for turn in &mut record.turns {
+        let games: Vec<_> = record.positions().collect();
+        for (turn, game) in record.turns.iter_mut().zip(&games) {
             annotate::remove_review(&mut turn.notes);
-            annotate::prose(&turn.notes);
+            Noted::new(game, turn.played, &turn.notes);
         }
         fuzz::with_engine(|engine| fuzz::search(engine, &record.end()));
     }

@@ -1,7 +1,17 @@
 //! Judges the moves of games, and writes the judgements into their notes.
 
-pub mod annotate;
+mod accuracy;
+mod annotate;
+mod findings;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
-pub mod judgement;
-pub mod workers;
+mod game;
+mod judgement;
+mod notes;
+mod phase;
+mod reviewer;
+mod summary;
+
+pub use game::{GameReview, VERSION};
+pub use reviewer::{Detail, Effort, Reviewer};
+pub use summary::Summary;

@@ -119,7 +119,10 @@ fn the_table_has_every_move_with_the_scores_of_the_json() {
 fn why_gives_the_refutation_of_a_move_in_either_notation() {
     for asked in ["g4", "g2g4"] {
         let answer = stdout(&["explain", "--moves", "1. f3", "e7e5", "--depth", "3", "--why", asked], "");
-        assert!(answer.contains("g4 is mated in 1.\nIts refutation: 2... Qh4#\n"), "{answer}");
+        assert!(
+            answer.contains("g4 is mated in 1.\nAllows mate in 1: 2... Qh4#.\nIts refutation: 2... Qh4#\n"),
+            "{answer}"
+        );
     }
 }
 

@@ -3,49 +3,125 @@
 use std::fs::{self, File};
 use std::process::Command;
 
-use crate::explain::{analysis, list, refusal};
-use crate::process::{run, stdout};
+use serde_json::{Value, json};
+
+use crate::explain::{list, refusal};
+use crate::process::run;
 
 const REVIEW: [&str; 4] = ["review", "-", "--depth", "3"];
 const SCHOLAR: &str = "[White \"A\"]\n\n1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n";
+
+/// The stdout of a review that has nothing but its summary to say.
+fn stdout(arguments: &[&str], games: &str) -> String {
+    let output = run(arguments, games.as_bytes());
+    assert!(output.status.success() && output.stderr.starts_with(b"player "), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
 
 /// A review with its line breaks as spaces.
 fn review(games: &str) -> String {
     stdout(&REVIEW, games).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+fn json_review(games: &str) -> Value {
+    serde_json::from_str(&stdout(&["review", "-", "--nodes", "4000", "--json"], games)).unwrap()
+}
+
 #[test]
-fn a_blunder_gets_its_mark_its_score_and_the_better_line() {
-    let table = &analysis(&["--moves", "e4 e5 Qh5 Nc6 Bc4", "--depth", "3"])["depths"][2]["moves"];
-    let (better, pawns) =
-        (table[0]["san"].as_str().unwrap(), -table[0]["score"]["cp"].as_i64().unwrap() as f64 / 100.0);
-    let expected = format!(
-        "3... Nf6 $4 {{ [%eval #1] Candor: blunder, {better} was better. }} \
-         ( 3... {better} {{ [%eval {pawns:.2}] Candor's line }}"
-    );
+fn a_blunder_gets_its_mark_its_reason_the_better_line_and_the_refutation() {
     let reviewed = review(SCHOLAR);
-    assert!(reviewed.contains(&expected) && reviewed.ends_with(") 4. Qxf7# 1-0"), "{reviewed}");
-}
-
-#[test]
-fn the_engines_own_choice_is_never_marked() {
-    let mut moves = String::new();
-    for _ in 0..12 {
-        moves += analysis(&["--moves", &moves, "--depth", "3"])["best"]["san"].as_str().unwrap();
-        moves += " ";
+    for part in [
+        "3... Nf6 $4 { [%eval #1] Candor: blunder, ",
+        " was better. Allows mate in 1: 4. Qxf7#. [%candor ",
+        "] Candor's line } 4. ",
+        ") ( 3... Nf6 { Candor's refutation } 4. Qxf7# ) 4. Qxf7# 1-0",
+    ] {
+        assert!(reviewed.contains(part), "{part} is not in {reviewed}");
     }
-    let reviewed = review(&moves);
-    assert!(reviewed.matches("[%eval").count() == 12 && !reviewed.contains(['$', '(']), "{reviewed}");
 }
 
 #[test]
-fn a_score_is_the_played_moves_own_for_white() {
-    let table = analysis(&["--moves", "e4", "--depth", "3"]);
-    let played =
-        list(&table["depths"][2]["moves"]).iter().find(|candidate| candidate["san"] == "b5").unwrap();
-    let pawns = -played["score"]["cp"].as_i64().unwrap() as f64 / 100.0;
-    let reviewed = review("1. e4 b5 *");
-    assert!(reviewed.split_once("b5").unwrap().1.contains(&format!("[%eval {pawns:.2}]")), "{reviewed}");
+fn a_missed_mate_is_marked_however_great_the_lead() {
+    let reviewed = review("[FEN \"r1bqkb2/pppp1ppp/8/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQq - 0 1\"] Qd1");
+    assert!(reviewed.contains("1. Qd1 $") && reviewed.contains("Misses mate in 1: 1. Qxf7#."), "{reviewed}");
+}
+
+#[test]
+fn what_the_game_shows_later_counts_for_earlier_moves() {
+    let legal = "e4 e5 Nf3 d6 Bc4 Bg4 Nc3 g6 Nxe5 Bxd1 Bxf7+ Ke7 Nd5#";
+    let reviewed = stdout(&["review", "-", "--depth", "1"], legal);
+    assert!(reviewed.contains("Allows mate in 2: 6. Bxf7+ Ke7 7. Nd5#."), "{reviewed}");
+}
+
+#[test]
+fn marks_graph_and_tables_tell_one_story() {
+    let opera = "e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3 Qxf3 dxe5 Bc4 Nf6 Qb3 Qe7 Nc3 c6 Bg5 b5 Nxb5 cxb5 Bxb5+ Nbd7 \
+                 O-O-O Rd8 Rxd7 Rxd7 Rd1 Qe6 Bxd7+ Nxd7 Qb8+ Nxb8 Rd8#";
+    let all = json_review(opera);
+    assert_eq!(all, json_review(opera));
+    let game = &all["games"][0];
+    let mut before = game["start"]["chances"].as_f64().unwrap();
+    for (one, sign) in list(&game["moves"]).iter().zip([1.0, -1.0].repeat(20)) {
+        let [after, lost] = ["chances", "lost"].map(|field| one[field].as_f64().unwrap());
+        assert!((sign * (before - after) - lost).abs() < 0.16 && lost >= 0.0, "{one}");
+        let least = [("?!", 5.0), ("?", 10.0), ("??", 15.0)].into_iter().rfind(|&(_, points)| lost >= points);
+        assert!(least.is_none_or(|(mark, _)| one["mark"] == mark), "{one}");
+        let own = list(&one["table"]).iter().find(|row| row["uci"] == one["uci"]).unwrap();
+        assert_eq!((&one["table"][0]["uci"], &own["lost"]), (&one["best"]["uci"], &one["lost"]));
+        before = after;
+    }
+    assert_eq!((before, list(&game["moves"][0]["table"]).len()), (97.5, 20));
+    assert_eq!(
+        (&game["moves"][30]["mark"], &game["moves"][30]["score"]),
+        (&json!("!"), &json!({ "mate": 1 }))
+    );
+}
+
+#[test]
+fn the_summary_adds_up_a_players_games_with_either_colour() {
+    let games = format!("{SCHOLAR}\n[Black \"A\"]\n\n1. f3 e5 2. g4 Qh4# 0-1");
+    let all = json_review(&games);
+    let (first, own) = (
+        &all["summary"]["players"][0],
+        [&all["games"][0]["sides"]["white"], &all["games"][1]["sides"]["black"]],
+    );
+    assert_eq!((&all["version"], &first["name"], &first["games"]), (&json!(1), &json!("A"), &json!(2)));
+    assert_eq!(
+        (&first["phases"]["opening"]["moves"], &first["phases"]["ending"]["accuracy"]),
+        (&json!(6), &Value::Null)
+    );
+    let mean = own.map(|side| side["accuracy"].as_f64().unwrap()).iter().sum::<f64>() / 2.0;
+    assert!((first["accuracy"].as_f64().unwrap() - mean).abs() < 0.11);
+    let said = String::from_utf8(run(&REVIEW, games.as_bytes()).stderr).unwrap();
+    let words: Vec<Vec<_>> = said.lines().map(|line| line.split_whitespace().collect()).collect();
+    assert_eq!((&words[1][..3], &words[2][..2]), (&["A", "2", "6"][..], &["opening", "6"][..]), "{said}");
+}
+
+#[test]
+fn the_json_holds_the_users_notes_and_not_an_earlier_reviews() {
+    let once = stdout(
+        &REVIEW,
+        "{intro} 1. f3 e5 2. g4?! {[%clk 0:01:00] hm} ({or} 2. e4 $1 (2. -- d5) Bc5 {ok}) Qh4#",
+    );
+    let game = &json_review(&once)["games"][0];
+    let (own, line) = (&game["moves"][2], &game["moves"][2]["variations"][0]);
+    assert_eq!(
+        (&game["comment"], &own["comment"], &own["glyphs"]),
+        (&json!("intro"), &json!("hm"), &json!([6]))
+    );
+    assert_eq!(
+        (list(&own["variations"]).len(), &line[0]["before"], &line[1]["uci"]),
+        (1, &json!("or"), &json!("f8c5"))
+    );
+    assert_eq!(line[0]["variations"][0][1]["uci"], "d7d5");
+}
+
+#[test]
+fn a_remark_is_replaced_when_it_was_wrapped_or_added_to_but_not_when_it_was_rewritten() {
+    let once = review(SCHOLAR);
+    let again = review(&once.replace("Allows mate", "Allows\r\nmate").replace("[%eval #1]", "Oops."));
+    assert!(again.matches("Allows").count() == 1 && again.contains("Nf6 $4 { Oops. }"), "{again}");
+    assert!(review(&once.replace("Allows mate", "Sadly allows mate")).contains("Sadly allows mate"));
 }
 
 #[test]
@@ -133,6 +209,7 @@ fn a_review_by_version_0_1_opens_whole() {
     let again = review(include_str!("../released/reviewed.pgn"));
     unreviewed.split('|').for_each(|kept| assert!(again.contains(kept), "{kept} is not in {again}"));
     assert_eq!(again.matches("[%eval").count() - again.matches("Candor's line").count(), 15);
+    assert!(!again.contains("was better. }") && !again.contains("[%eval 11.88]"), "{again}");
 }
 
 #[test]

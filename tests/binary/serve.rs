@@ -132,8 +132,8 @@ fn a_trace_is_what_explain_gives_whatever_was_searched_before() {
         server.ask("search", json!({ "moves": ["e2e4"], "level": "max", "budget": 50, "trace": true }));
     let depths = list(&served["analysis"]["depths"]);
     // From the third ply on, a table is graded by how the time goes.
-    let explained = analysis(&["--moves", "e4", "--depth", "2"]);
-    for (served, explained) in depths.iter().zip(list(&explained["depths"])) {
+    let explained = analysis(&["--moves", "e4", "--depth", "3"]);
+    for (served, explained) in depths.iter().zip(&list(&explained["depths"])[..2]) {
         assert_eq!(served["moves"], explained["moves"]);
     }
     assert_eq!(served["move"], depths.last().unwrap()["moves"][0]["uci"]);

@@ -12,7 +12,7 @@ mod write;
 use shakmaty::{Chess, Move, Position};
 
 use super::Game;
-pub use parse::{MAX_PLIES, PgnError, PgnWarning};
+pub use parse::{MAX_PLIES, PgnWarning};
 pub use split::{Piece, PieceKind, Pieces, is_surely_movetext};
 pub use words::move_words;
 
@@ -23,16 +23,16 @@ pub const NULL_MOVE: &str = "--";
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     /// The tags, and any comments among them, each as it was written.
-    header: Vec<Vec<u8>>,
+    pub header: Vec<Vec<u8>>,
     pub tags: Vec<(String, String)>,
     pub start: Game,
     pub warnings: Vec<PgnWarning>,
     /// What stands before the first move.
-    intro: Vec<Token>,
+    pub intro: Vec<Token>,
     /// The main line.
     pub turns: Vec<Turn>,
     /// The result and what follows it.
-    outro: Vec<Token>,
+    pub outro: Vec<Token>,
 }
 
 #[derive(Clone, Debug)]

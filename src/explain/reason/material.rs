@@ -1,0 +1,122 @@
+//! The reasons that are about material: what a move loses, or fails to win.
+
+use serde::Serialize;
+use shakmaty::{Color, Move, Role};
+
+use super::course::{Course, Haul, lead};
+use super::motif::{Motif, Name};
+use super::{Comparison, Facts, Kind, Reason, phrases};
+
+/// A score gap of more centipawns for each pawn of the material, and for one more, has another cause too.
+const MOST_PER_PAWN: i32 = 150;
+/// Such a gap is put down to a mere pawn only if that falls within so many plies.
+const AT_ONCE: usize = 2;
+
+/// The mover's, beyond equal trades.
+#[derive(Clone, Debug, Serialize)]
+pub struct Material {
+    lost: Vec<&'static str>,
+    won: Vec<&'static str>,
+}
+
+impl Comparison<'_> {
+    /// What both lines win or lose explains nothing.
+    pub(super) fn material(&self) -> Option<Reason> {
+        let beyond = |course: &Course, other: &Course, side: Color| {
+            let haul = course.haul(side)?;
+            let more = haul.net - other.haul(side).map_or(0, |same| same.net);
+            // With much compensation the material is not the point. Scores far from level flatten, hence the cap.
+            let is_felt = more > 0 && self.gap() >= (15 + 30 * more).min(MOST_PER_PAWN);
+            let is_aside = haul.net == 1 && haul.plies > AT_ONCE && self.is_more_than(&haul);
+            (is_felt && !is_aside).then_some(haul)
+        };
+        match (beyond(&self.own, &self.best, !self.mover), beyond(&self.best, &self.own, self.mover)) {
+            (Some(lost), Some(missed)) if lost.net > 1 && missed.net > 1 && !missed.promotes => {
+                let Reason { text, .. } = &self.lost_haul(&lost);
+                let text =
+                    format!("{text} It also misses {}, which {}.", self.best_move(), self.gain(&missed));
+                Some(Reason { text, better: self.missed_haul(&missed).better, ..self.lost_haul(&lost) })
+            }
+            (lost, Some(missed)) if lost.as_ref().is_none_or(|lost| missed.net > lost.net) => {
+                Some(self.missed_haul(&missed))
+            }
+            (lost, _) => lost.map(|lost| self.lost_haul(&lost)),
+        }
+    }
+
+    fn is_more_than(&self, haul: &Haul) -> bool {
+        self.gap() > MOST_PER_PAWN * (haul.net + 1)
+    }
+
+    /// Whether the mover is behind by about as much as the best move takes.
+    fn is_owed(&self, haul: &Haul) -> bool {
+        lead(&self.best.positions[0], self.mover) <= (1 - haul.net).min(-1)
+    }
+
+    fn gain(&self, haul: &Haul) -> String {
+        format!("{} {}", if self.is_owed(haul) { "wins back" } else { "wins" }, phrases::material(haul))
+    }
+
+    /// The change of standing, where the material alone would make too little of it.
+    fn beyond_material(&self, haul: &Haul) -> Option<String> {
+        self.turn().filter(|_| self.is_more_than(haul))
+    }
+
+    /// "12. Qa4+ forks…", or "after 12. Bxf6 Qxf6, 13. Nd5 forks…".
+    fn deed(&self, moves: &[Move], from: usize, Motif { ply, deed, .. }: &Motif) -> String {
+        let before =
+            if *ply > from { format!("after {}, ", self.words(moves, from, *ply)) } else { String::new() };
+        format!("{before}{} {deed}", self.words(moves, *ply, ply + 1))
+    }
+
+    fn lost_haul(&self, haul: &Haul) -> Reason {
+        let moves = &self.own.moves[..haul.plies];
+        let line = self.words(moves, 1, haul.plies);
+        if haul.promotes {
+            let text = format!("Lets a pawn promote: {line}");
+            return self.against(Kind::AllowsPromotion, text, moves, Facts::default());
+        }
+        let motif = Motif::find(&self.own, !self.mover, haul);
+        let also = self.beyond_material(haul).map(|turn| format!(" and {turn}")).unwrap_or_default();
+        let text = match &motif {
+            Some(Motif { name: Name::Hanging, deed, .. }) => format!("Leaves {deed} hanging{also}: {line}"),
+            Some(motif) => format!("Loses {}{also}: {}", phrases::material(haul), self.deed(moves, 1, motif)),
+            None => format!("Loses {}{also}: {line}", phrases::material(haul)),
+        };
+        let motif = motif.map(|motif| Motif { ply: motif.ply - 1, ..motif });
+        let material = Some(Material::new(&haul.taken, &haul.given));
+        self.against(Kind::LosesMaterial, text, moves, Facts { material, motif, ..Facts::default() })
+    }
+
+    fn missed_haul(&self, haul: &Haul) -> Reason {
+        let moves = &self.best.moves[..haul.plies];
+        let rest =
+            if haul.plies > 1 { format!(": {}", self.words(moves, 1, haul.plies)) } else { String::new() };
+        if haul.promotes {
+            let deed = if moves[0].is_promotion() { "promotes" } else { "gets a pawn through" };
+            let text = format!("Misses {}, which {deed}{rest}", self.best_move());
+            return self.missed(Kind::MissesPromotion, text, moves, Facts::default());
+        }
+        let motif = Motif::find(&self.best, self.mover, haul);
+        let gain = self.gain(haul);
+        let deed = match &motif {
+            Some(Motif { name: Name::Hanging, deed, .. }) => format!("takes {deed} for nothing"),
+            Some(Motif { ply: 0, deed, .. }) => format!("{gain}: it {deed}"),
+            Some(motif) => format!("{gain}: {}", self.deed(moves, 1, motif)),
+            None => format!("{gain}{rest}"),
+        };
+        // After a capture, taking back is no gift.
+        let deed = if self.is_owed(haul) && haul.plies == 1 { gain } else { deed };
+        let also = self.beyond_material(haul).map(|turn| format!(". The move {turn}")).unwrap_or_default();
+        let text = format!("Misses {}, which {deed}{also}", self.best_move());
+        let material = Some(Material::new(&haul.given, &haul.taken));
+        self.missed(Kind::MissesMaterial, text, moves, Facts { material, motif, ..Facts::default() })
+    }
+}
+
+impl Material {
+    fn new(lost: &[Role], won: &[Role]) -> Self {
+        let [lost, won] = [lost, won].map(|roles| roles.iter().copied().map(phrases::role_name).collect());
+        Self { lost, won }
+    }
+}

@@ -1,0 +1,168 @@
+use serde_json::json;
+
+use super::Reason;
+use super::replay::check;
+use crate::engine::Value::{self, Centipawns, Mate};
+use crate::engine::{Bound, Engine, Limits, Line, Odds};
+use crate::rules::{Game, legal_moves, played};
+
+fn line(game: &Game, (moves, value): (&str, Value)) -> Line {
+    let mut game = game.clone();
+    let play = |word| game.parse_move(word).inspect(|&step| game.play(step)).unwrap();
+    let moves = moves.split(' ').map(play).collect();
+    Line {
+        moves,
+        value,
+        bound: Bound::Exact,
+        odds: Odds::DRAW,
+        depth: 9,
+        selective_depth: 9,
+        replies: Vec::new(),
+    }
+}
+
+fn checked(game: &Game, best: &Line, own: &Line) -> Reason {
+    let reason = Reason::new(game, best, own);
+    check(game.position(), own.moves[0], &json!(reason));
+    reason
+}
+
+fn said(fen: &str, best: (&str, Value), own: (&str, Value)) -> String {
+    let game = played(fen, "");
+    checked(&game, &line(&game, best), &line(&game, own)).text
+}
+
+/// What is said of `own` where `best` keeps the balance.
+fn blunder(fen: &str, best: &str, own: &str, centipawns: i32) -> String {
+    said(fen, (best, Centipawns(0)), (own, Centipawns(-centipawns)))
+}
+
+#[test]
+fn each_tactic_is_named() {
+    for (fen, best, own, text) in [
+        (
+            "4k3/5ppp/5n2/8/4P3/8/5PPP/3Q2K1 b - - 0 11",
+            "h6",
+            "Nxe4 Qa4+ Kf8 Qxe4 g6",
+            "Loses a knight for a pawn: 12. Qa4+ forks the king and the knight on e4.",
+        ),
+        ("4k3/7p/8/8/4n3/8/2B5/6K1 b - -", "Nf6", "h6 Bxe4", "Leaves the knight on e4 hanging: 2. Bxe4."),
+        (
+            "4k3/7p/3p4/4n3/8/8/5P2/4R1K1 b - -",
+            "Kd7",
+            "h6 f4 Kd7 fxe5 dxe5 Rxe5",
+            "Loses a knight: 2. f4 attacks the knight on e5, which is pinned to the king.",
+        ),
+        (
+            "6k1/5p2/4q3/8/8/3B4/1P6/1K6 b - -",
+            "Kg7",
+            "f6 b3 Kg7 Bc4",
+            "Turns an equal position into a losing one.",
+        ),
+        (
+            "6k1/5p2/4q3/8/8/1P1B4/8/1K6 b - -",
+            "Kg7",
+            "f6 Bc4 Qxc4 bxc4",
+            "Loses the queen for a bishop: 2. Bc4 pins the queen on e6 to the king.",
+        ),
+        (
+            "r7/3k4/8/8/8/8/6K1/7R b - -",
+            "Kc6",
+            "Ke8 Rh8+ Kd7 Rxa8",
+            "Loses a rook: 2. Rh8+ skewers the king and the rook on a8.",
+        ),
+        (
+            "3r2k1/5ppp/8/8/8/3B4/5PPP/3R2K1 b - -",
+            "Kf8",
+            "f6 Bxh7+ Kxh7 Rxd8",
+            "Loses a rook and a pawn for a bishop: 2. Bxh7+ uncovers an attack on the rook on d8.",
+        ),
+        (
+            "2k5/ppp5/8/8/8/4B3/8/6K1 w - -",
+            "Kf2",
+            "Bxa7 b6 Kf2 Kb7 Ke3 Kxa7",
+            "Loses a bishop for a pawn: after 1... b6 2. Kf2, 2... Kb7 traps the bishop on a7.",
+        ),
+        (
+            "4k3/8/8/8/8/8/p7/2R3K1 w - -",
+            "Ra1",
+            "Rc8+ Kd7 Rh8 a1=Q+ Kf2 Qxh8",
+            "Lets a pawn promote: 1... Kd7 2. Rh8 a1=Q+ 3. Kf2 Qxh8.",
+        ),
+    ] {
+        assert_eq!(blunder(fen, best, own, 300), text);
+    }
+}
+
+#[test]
+fn what_was_missed_is_named() {
+    let fork = "r3k3/8/8/3N4/8/8/r4R2/5RK1 w - - 0 15";
+    assert_eq!(
+        said(fork, ("Nc7+ Kd7 Rxa2 Rxa2", Centipawns(500)), ("Kh1 Rxf2 Rxf2", Centipawns(290))),
+        "Turns a winning position into a clearly better one."
+    );
+    let fork = "r3k3/8/8/3N4/8/8/8/5RK1 w - - 0 15";
+    assert_eq!(
+        said(fork, ("Nc7+ Kd7 Nxa8", Centipawns(900)), ("Kh1 Kd7", Centipawns(200))),
+        "Misses 15. Nc7+, which wins a rook: it forks the king and the rook on a8."
+    );
+    let traded = "4k3/8/8/8/8/2b5/1P6/6K1 w - -";
+    assert_eq!(blunder(traded, "bxc3", "b3 Kd7", 300), "Misses 1. bxc3, which wins back a bishop.");
+    assert_eq!(
+        blunder("4k3/8/8/8/8/2b5/3B4/R5K1 w - -", "Bxc3", "Kg2 Bxa1", 600),
+        "Leaves the rook on a1 hanging: 1... Bxa1. It also misses 1. Bxc3, which wins a bishop."
+    );
+    let scholar = "r1bqkb2/pppp1ppp/8/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQq -";
+    assert_eq!(
+        said(scholar, ("Qxf7#", Mate(1)), ("Qd1 d5", Centipawns(1200))),
+        "Misses mate in 1: 1. Qxf7#."
+    );
+}
+
+#[test]
+fn mates_and_draws_are_shown_on_the_board() {
+    let back_rank = "6k1/5ppp/8/8/8/8/r4PPP/4R1K1 b - -";
+    assert_eq!(said(back_rank, ("h6", Centipawns(0)), ("Rb2 Re8#", Mate(-1))), "Allows mate in 1: 2. Re8#.");
+    let queen = "7k/8/5K2/8/8/8/8/6Q1 w - -";
+    assert_eq!(said(queen, ("Qg7#", Mate(1)), ("Qg6", Centipawns(0))), "Stalemates Black.");
+    let checks = "6k1/6p1/8/7Q/8/8/rr6/6K1 b - -";
+    assert_eq!(
+        said(checks, ("Rb1+", Centipawns(500)), ("Rc2 Qe8+ Kh7 Qh5+", Centipawns(0))),
+        "Allows a draw by perpetual check: 2. Qe8+ Kh7 3. Qh5+ Kg8."
+    );
+}
+
+#[test]
+fn material_is_no_reason_if_it_comes_back_or_the_best_move_loses_it_too_or_the_scores_agree() {
+    let open = "r1bqkb1r/pppp1ppp/2n2n2/4p3/2B1P3/2N2N2/PPPP1PPP/R1BQK2R b KQkq -";
+    for own in ["Nxe4 Nxe4 d5 Bd3 dxe4 Bxe4 Bd6", "Nd4 Nxd4"] {
+        assert_eq!(blunder(open, "Bc5", own, 140), "Turns an equal position into a clearly worse one.");
+    }
+    assert!(blunder(open, "Bc5", "Ba3 bxa3 d6", 20).starts_with("Scores 0.20 below 1... Bc5;"));
+    let forked = "r3k3/2N4p/8/8/8/8/7P/6K1 b - -";
+    assert!(blunder(forked, "Kd7 Nxa8 Kc8", "Kf7 Nxa8 Ke6", 200).starts_with("Turns"));
+}
+
+#[test]
+fn every_claim_about_searched_lines_holds_on_the_board() {
+    let (mut rng, mut engine, mut kinds) = (fastrand::Rng::with_seed(1), Engine::new(), Vec::new());
+    for _ in 0..6 {
+        let mut game = Game::default();
+        for ply in 0..120 {
+            let Ok(table) = engine.score(&game, &Limits::default().depth(if ply % 6 == 5 { 5 } else { 1 }))
+            else {
+                break;
+            };
+            kinds.extend(table.lines.iter().map(|own| checked(&game, &table.lines[0], own).kind as u8));
+            let legal = legal_moves(game.position());
+            game.play(if rng.u8(..4) == 0 {
+                legal[rng.usize(..legal.len())]
+            } else {
+                table.lines[0].moves[0]
+            });
+        }
+    }
+    kinds.sort_unstable();
+    kinds.dedup();
+    assert!(kinds.len() >= 8, "{kinds:?}");
+}

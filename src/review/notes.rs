@@ -1,0 +1,89 @@
+//! What people wrote about a move, in the shape of the JSON.
+
+use serde::Serialize;
+use shakmaty::{Move, Position};
+
+use crate::explain::analysis::Step;
+use crate::rules::Game;
+use crate::rules::lines::to_text;
+use crate::rules::pgn::{NULL_MOVE, Token, ply_of};
+
+/// A move of the game or of a variation.
+#[derive(Serialize)]
+pub struct Noted {
+    #[serde(flatten)]
+    step: Step,
+    /// The halfmoves before it.
+    pub ply: u32,
+    /// The comment ahead of a variation's first move.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    before: String,
+    comment: String,
+    glyphs: Vec<u8>,
+    /// Each is played in place of the move.
+    variations: Vec<Vec<Noted>>,
+}
+
+impl Noted {
+    /// `None` is a null move.
+    pub fn new(game: &Game, played: Option<Move>, notes: &[Token]) -> Self {
+        let null = || Step { san: NULL_MOVE.into(), uci: "0000".into() };
+        let glyphs =
+            notes.iter().filter_map(|note| if let Token::Glyph(glyph) = note { Some(*glyph) } else { None });
+        let variations = notes.iter().filter_map(|note| match note {
+            Token::Variation(tokens) => variation(game, tokens),
+            _ => None,
+        });
+        Self {
+            step: played.map_or_else(null, |played| Step::new(game, played)),
+            ply: ply_of(game.position()),
+            before: String::new(),
+            comment: prose(notes),
+            glyphs: glyphs.collect(),
+            variations: variations.collect(),
+        }
+    }
+}
+
+/// `None` unless it has moves, and they can be played here.
+fn variation(start: &Game, tokens: &[Token]) -> Option<Vec<Noted>> {
+    let is_move = |token: &Token| matches!(token, Token::Move { .. });
+    let (ahead, rest) = tokens.split_at(tokens.iter().position(is_move)?);
+    let (mut game, mut line) = (start.clone(), Vec::new());
+    for turn in rest.chunk_by(|_, next| !is_move(next)) {
+        let [Token::Move { ply, san }, notes @ ..] = turn else { return None };
+        let played = if san == NULL_MOVE { None } else { Some(game.parse_move(san).ok()?) };
+        (*ply == ply_of(game.position()) && (played.is_some() || !game.position().is_check()))
+            .then_some(())?;
+        line.push(Noted::new(&game, played, notes));
+        game.take_turn(played);
+    }
+    line[0].before = prose(ahead);
+    Some(line)
+}
+
+/// The comments' text, without commands such as `[%clk 0:01:00]`.
+pub fn prose(notes: &[Token]) -> String {
+    let comments = notes.iter().filter_map(|note| match note {
+        Token::Comment(comment) => Some(to_text(&without_command(comment, b"[%"))),
+        Token::LineComment(comment) => comment.strip_prefix(b";").map(to_text),
+        _ => None,
+    });
+    comments.collect::<Vec<_>>().join(" ").trim().into()
+}
+
+pub fn find(text: &[u8], part: &[u8]) -> Option<usize> {
+    text.windows(part.len()).position(|window| window == part)
+}
+
+pub fn without_command(comment: &[u8], opening: &[u8]) -> Vec<u8> {
+    let (mut kept, mut rest) = (Vec::new(), comment);
+    while let Some(start) = find(rest, opening)
+        && let Some(length) = find(&rest[start..], b"]")
+    {
+        kept.extend(&rest[..start]);
+        rest = &rest[start + length + 1..];
+        rest = rest.strip_prefix(b" ").unwrap_or(rest);
+    }
+    [&kept, rest].concat()
+}

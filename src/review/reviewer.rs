@@ -1,0 +1,261 @@
+//! Spends a game's time: a short search of every position, then longer ones where a mark is in doubt.
+
+use std::io;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::findings::{Finding, Stop, back_up, doubts};
+use super::game::GameReview;
+use crate::engine::{Bound, Control, Engine, Event, Limits, RootScores, threads};
+use crate::explain::analysis::Analysis;
+use crate::explain::reason::exchange;
+use crate::rules::legal_moves;
+use crate::rules::pgn::Record;
+
+/// Each position's first search, as a share of one move's effort.
+const FIRST_SHARE: f64 = 0.25;
+/// Each further search of a position is so many times the last.
+const GROWTH: f64 = 3.0;
+const MOST_SHARE: f64 = 8.0;
+/// How often the doubts are weighed afresh.
+const ROUNDS: u32 = 5;
+/// The part of a search that goes to its table, if one is wanted.
+const TABLE_PART: f64 = 0.25;
+/// After a stop, the last position reached still needs a score.
+const WINDING_UP: Duration = Duration::from_millis(100);
+/// A page keeps so much of the depths before the last: what its folded tree draws.
+const LEADING_MOVES: usize = 5;
+const LEADING_REPLIES: usize = 3;
+
+/// What a move may take, of which the tightest holds. Time and nodes are averages over a game.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    pub time: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Verdicts,
+    /// Also a score for every legal move.
+    Tables,
+    /// Also the trace of each table's search.
+    Trees,
+}
+
+pub struct Reviewer {
+    engines: Vec<Engine>,
+    effort: Effort,
+    detail: Detail,
+}
+
+/// The work on one game.
+struct Study<'a> {
+    effort: Effort,
+    detail: Detail,
+    control: &'a Control,
+    progress: &'a (dyn Fn(f64) + Sync),
+    /// In moves' efforts.
+    allowed: f64,
+    spent: Mutex<f64>,
+}
+
+/// A position, and the share of one move's effort to search it with.
+type Job = (usize, f64);
+
+impl Effort {
+    pub fn time(time: Duration) -> Self {
+        Self { time: Some(time), ..Self::default() }
+    }
+
+    fn is_divisible(self) -> bool {
+        self.time.is_some() || self.nodes.is_some()
+    }
+
+    fn limits(self, share: f64) -> Limits {
+        Limits {
+            move_time: self.time.map(|time| time.mul_f64(share)),
+            nodes: self.nodes.map(|nodes| (nodes as f64 * share) as u64),
+            depth: self.depth,
+            ..Limits::default()
+        }
+    }
+}
+
+impl Reviewer {
+    pub fn new(threads: usize, effort: Effort, detail: Detail) -> Self {
+        let engine = |_| {
+            let mut engine = Engine::new();
+            engine.options.move_overhead = Duration::ZERO;
+            engine
+        };
+        Self { engines: (0..threads).map(engine).collect(), effort, detail }
+    }
+
+    /// Reviews a game and writes the notes into it. After a stop, the moves not yet reached stay as they were.
+    /// `progress` is told the part that is done.
+    pub fn review(
+        &mut self,
+        number: usize,
+        record: &mut Record,
+        control: &Control,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> io::Result<GameReview> {
+        let moves = record.turns.iter().map(|turn| turn.played).chain([None]);
+        let mut stops: Vec<_> =
+            record.positions().zip(moves).map(|(game, played)| Stop { game, played }).collect();
+        let (effort, detail, turns) = (self.effort, self.detail, record.turns.len());
+        let allowed = if effort.is_divisible() { turns as f64 } else { stops.len() as f64 * FIRST_SHARE };
+        let study = Study { effort, detail, control, progress, allowed, spent: Mutex::new(0.0) };
+        let deadline =
+            effort.time.map(|time| Instant::now() + time * turns.div_ceil(self.engines.len()) as u32);
+
+        let firsts: Vec<_> =
+            (0..stops.len()).map(|index| (index, FIRST_SHARE)).filter(|_| turns > 0).collect();
+        let found = study.share_out(&mut self.engines, &stops, &firsts, None)?;
+        let mut findings: Vec<_> = found.into_iter().map_while(|finding| finding).collect();
+        if (1..stops.len()).contains(&findings.len()) {
+            stops.truncate(findings.len() + 1);
+            stops[findings.len()].played = None;
+            let effort = Effort { time: Some(WINDING_UP), ..effort };
+            let last = Study {
+                effort,
+                control: &Control::new(),
+                progress: &|_| {},
+                spent: Mutex::new(0.0),
+                ..study
+            };
+            findings.extend(
+                last.share_out(&mut self.engines, &stops, &[(findings.len(), 1.0)], None)?.pop().flatten(),
+            );
+        }
+        for rounds_left in (1..=ROUNDS).rev().take_while(|_| effort.is_divisible() && !control.is_stopped()) {
+            let jobs = study.choose(&stops, &findings, rounds_left, deadline);
+            let found = study.share_out(&mut self.engines, &stops, &jobs, deadline)?;
+            for (&(index, _), deeper) in jobs.iter().zip(found) {
+                deeper.into_iter().for_each(|deeper| findings[index] = deeper);
+            }
+        }
+        Ok(GameReview::new(number, record, &stops, findings))
+    }
+}
+
+impl Study<'_> {
+    fn spent(&self) -> std::sync::MutexGuard<'_, f64> {
+        self.spent.lock().expect("no thread fails while it counts")
+    }
+
+    fn fits(&self, share: f64, deadline: Option<Instant>) -> bool {
+        self.effort
+            .time
+            .zip(deadline)
+            .is_none_or(|(time, deadline)| Instant::now() + time.mul_f64(share) <= deadline)
+    }
+
+    /// One round's searches: those that settle the most doubt for their cost.
+    fn choose(
+        &self,
+        stops: &[Stop],
+        findings: &[Finding],
+        rounds_left: u32,
+        deadline: Option<Instant>,
+    ) -> Vec<Job> {
+        let doubts = doubts(findings, &back_up(stops, findings));
+        let can_deepen = |&index: &usize| {
+            let rival = findings[index].rival.as_ref().filter(|rival| !rival.moves.is_empty());
+            rival.is_some_and(|rival| self.effort.depth.is_none_or(|depth| rival.depth < depth))
+        };
+        let mut order: Vec<_> = (0..findings.len()).filter(can_deepen).collect();
+        let urgency = |index: usize| doubts[index] / findings[index].share;
+        order.sort_by(|&one, &other| urgency(other).total_cmp(&urgency(one)));
+        let (mut jobs, mut planned, left) = (Vec::new(), 0.0, self.allowed - *self.spent());
+        for index in order {
+            let share = findings[index].share * GROWTH;
+            let is_affordable = share <= MOST_SHARE.min(left - planned) && self.fits(share, deadline);
+            if is_affordable && planned < left / f64::from(rounds_left) {
+                jobs.push((index, share));
+                planned += share;
+            }
+        }
+        // With the longest first, the threads finish together.
+        jobs.sort_by(|one, other| other.1.total_cmp(&one.1));
+        jobs
+    }
+
+    /// What each job finds, unless a stop or the deadline comes first.
+    fn share_out(
+        &self,
+        engines: &mut [Engine],
+        stops: &[Stop],
+        jobs: &[Job],
+        deadline: Option<Instant>,
+    ) -> io::Result<Vec<Option<Finding>>> {
+        let next = AtomicUsize::new(0);
+        let found: Vec<_> = jobs.iter().map(|_| std::sync::OnceLock::new()).collect();
+        let work = |engine: &mut Engine| {
+            let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            for at in taken.take_while(|&at| at < jobs.len() && !self.control.is_stopped()) {
+                let (index, share) = jobs[at];
+                let finding = self.fits(share, deadline).then(|| self.search(engine, &stops[index], share));
+                if let Some(finding) = finding.filter(|_| !self.control.is_stopped()) {
+                    found[at].get_or_init(|| finding);
+                    let mut spent = self.spent();
+                    *spent += share;
+                    (self.progress)((*spent / self.allowed).min(1.0));
+                }
+            }
+        };
+        thread::scope(|scope| {
+            let mut engines = engines.iter_mut().take(jobs.len());
+            let first = engines.next().map(|engine| threads::builder().spawn_scoped(scope, || work(engine)));
+            engines.for_each(|engine| threads::spawn_helper(scope, || work(engine)));
+            first.transpose().map(drop)
+        })?;
+        Ok(found.into_iter().map(std::sync::OnceLock::into_inner).collect())
+    }
+
+    /// It starts from a cleared engine, so no finding depends on which thread makes it.
+    fn search(&self, engine: &mut Engine, Stop { game, played }: &Stop, share: f64) -> Finding {
+        engine.clear();
+        (engine.options.root_scores, engine.options.trace) = (RootScores::Off, false);
+        let glance = engine.search(game, &Limits::default().depth(1), self.control, |_| {});
+        let is_obvious = glance.best_move() == *played
+            || played.is_some_and(|played| exchange(game.position(), played) > 0);
+        let mut finding = Finding { is_obvious, share, ..Finding::default() };
+        let table_part = if self.detail == Detail::Verdicts || played.is_none() { 0.0 } else { TABLE_PART };
+
+        let moves: Vec<_> =
+            legal_moves(game.position()).into_iter().filter(|&other| Some(other) != *played).collect();
+        if played.is_none() || !moves.is_empty() {
+            let limits = Limits { moves, ..self.effort.limits(share * (1.0 - table_part)) };
+            engine.search(game, &limits, self.control, |event| {
+                if let Event::Depth(report) = event
+                    && report.lines[0].bound == Bound::Exact
+                {
+                    finding.rival = report.lines.into_iter().next();
+                }
+            });
+        }
+        if table_part > 0.0 {
+            engine.options.trace = self.detail == Detail::Trees;
+            let (mut tables, _) =
+                Analysis::tables(engine, game, &self.effort.limits(share * table_part), self.control);
+            finding.tree = engine.options.trace.then(|| {
+                let mut analysis = Analysis::new(game, &tables, true);
+                let uci = played.map(|played| played.to_uci(game.castling_mode()).to_string());
+                let earlier = analysis.depths.iter_mut().rev().skip(1);
+                for (rank, candidate) in earlier.flat_map(|depth| depth.moves.iter_mut().enumerate()) {
+                    let is_drawn = rank < LEADING_MOVES || Some(&candidate.step.uci) == uci.as_ref();
+                    candidate.replies.truncate(if is_drawn { LEADING_REPLIES } else { 0 });
+                }
+                analysis.packed()
+            });
+            finding.table = tables.pop().map(|table| table.lines);
+            finding.table.iter_mut().flatten().for_each(|line| line.replies = Vec::new());
+        }
+        finding
+    }
+}
