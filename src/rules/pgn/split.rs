@@ -77,6 +77,8 @@ struct Seen {
     open_comment: bool,
     blank_line: bool,
     too_long: bool,
+    /// It began in the middle of a line, after a label.
+    label: bool,
 }
 
 impl<R: BufRead> Pieces<R> {
@@ -126,9 +128,13 @@ impl<R: BufRead> Pieces<R> {
             let end = boundary.unwrap_or(self.line.len());
             self.text.extend(&self.line[mem::replace(&mut self.taken, end)..end]);
             if boundary.is_some() || self.text.len() > MAX_GAME_BYTES {
-                let piece = self.hand_over();
+                let mut piece = self.hand_over();
+                if boundary.is_some() && self.seen.is_heading(&piece.text, &self.line, end) {
+                    piece.kind = PieceKind::Text;
+                }
+                let label = piece.kind == PieceKind::Text && !piece.text.last().is_some_and(is_line_end);
                 match boundary {
-                    Some(_) => self.seen = Seen::default(),
+                    Some(_) => self.seen = Seen { label, ..Seen::default() },
                     None => self.seen.too_long = self.seen.tags || self.seen.words,
                 }
                 return Ok(Some(piece));
@@ -174,6 +180,15 @@ impl Seen {
         }
         let next = lexemes(line, start).find(|&lexeme| !self.take(lexeme))?;
         Some(if next.start == first.start { from } else { next.start })
+    }
+
+    /// Whether these moves only end a heading, as in `Chapter 1: 1.e4 e5`: they stop with their label's line, without
+    /// a result, and a game with no label of its own comes next.
+    fn is_heading(&self, text: &[u8], next_line: &[u8], from: usize) -> bool {
+        let opens_game = |first: Lexeme<'_>| first.kind == Kind::Tag || is_first_number(&first);
+        self.label
+            && !(self.tags || self.result || text.trim_ascii_end().iter().any(is_line_end))
+            && lexemes(next_line, from).next().is_some_and(opens_game)
     }
 
     /// Whether the game under way is over before this line.

@@ -214,6 +214,17 @@ fn a_comment_between_games_never_joins_the_next_ones_tags() {
 }
 
 #[test]
+fn moves_in_a_heading_are_no_game_but_those_in_a_list_are() {
+    for game in ["[Event \"a\"]\n\n1. e4 e5 2. Nf3 1-0", "1. e4 e5 2. Nf3 *"] {
+        for gap in ["\n", "\r\n\r\n"] {
+            let file = format!("Chapter 1: 1.e4 e5{gap}{game}\n\nPart two: 1.d4{gap}{game}");
+            assert_eq!((games(&file), warnings(&file).is_empty()), (vec![game.to_owned(); 2], false));
+        }
+    }
+    assert_eq!(games("Game 1: 1. e4 e5\nGame 2: 1. d4 1-0\n1. c4"), ["1. e4 e5 *", "1. d4 1-0", "1. c4 *"]);
+}
+
+#[test]
 fn finds_where_games_end() {
     assert_eq!(games("1. e4 e5\n1. d4\n1. ... d5\n\nGame 3\n1. c4"), ["1. e4 e5 *", "1. d4 d5 *", "1. c4 *"]);
     assert_eq!(games("[White \"a\"]\n\n[White \"b\"]\n*"), ["[White \"a\"]\n\n*", "[White \"b\"]\n\n*"]);
