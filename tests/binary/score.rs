@@ -159,6 +159,33 @@ fn a_run_resumes_wherever_it_was_cut_and_never_touches_another_file() {
 }
 
 #[test]
+fn a_timed_run_resumes_only_with_the_fields_that_it_began_with() {
+    let folder = tempfile::tempdir().unwrap();
+    for format in ["jsonl", "csv"] {
+        let path = folder.path().join(format);
+        let resumes = |fields: &[&str], positions: usize| {
+            let command = [
+                "score",
+                "--budget",
+                "1",
+                "--no-header",
+                "--format",
+                format,
+                "--resume",
+                path.to_str().unwrap(),
+            ];
+            run(&[&command, fields].concat(), fens()[..positions].join("\n").as_bytes()).status.success()
+        };
+        assert!(resumes(&["--odds"], 1));
+        let kept = fs::read(&path).unwrap();
+        for fields in [&[][..], &["--lines"], &["--odds", "--lines"]] {
+            assert!(!resumes(fields, 2) && fs::read(&path).unwrap() == kept, "{format} {fields:?}");
+        }
+        assert!(resumes(&["--odds"], 2));
+    }
+}
+
+#[test]
 fn answers_stream_and_a_closed_pipe_ends_the_run_quietly() {
     let mut child = spawn(&["score", "--depth", "1"]);
     let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));

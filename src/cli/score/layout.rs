@@ -131,6 +131,20 @@ impl Layout {
         Ok(text)
     }
 
+    /// Whether the rest of a line, after its lead, has just the fields that are asked for.
+    pub fn has_its_fields(self, rest: &[u8]) -> bool {
+        let rest = String::from_utf8_lossy(rest);
+        let has = |field: &str| rest.contains(&format!("\"{field}\":"));
+        match self.format {
+            Format::Jsonl => !has("uci") || (has("odds"), has("pv")) == (self.odds, self.lines),
+            Format::Csv => rest.matches(',').count() == 2 + self.move_columns(),
+        }
+    }
+
+    fn move_columns(self) -> usize {
+        5 + 3 * usize::from(self.odds) + usize::from(self.lines)
+    }
+
     pub fn line_count(self, entry: &Entry) -> usize {
         match (self.format, &entry.game) {
             (Format::Csv, Ok(game)) => legal_moves(game.position()).len().max(1),
@@ -169,11 +183,7 @@ impl Layout {
         }
         if text.is_empty() {
             text.extend(lead);
-            writeln!(
-                text,
-                ",{figures}{}",
-                ",".repeat(5 + 3 * usize::from(self.odds) + usize::from(self.lines))
-            )?;
+            writeln!(text, ",{figures}{}", ",".repeat(self.move_columns()))?;
         }
         Ok(text)
     }

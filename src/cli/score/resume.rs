@@ -45,8 +45,15 @@ pub fn open(
                 ensure!(kept.reader.fill_buf()?.is_empty(), "line {} {FOREIGN}", kept.lines + 1);
                 break;
             };
-            let Some(text) = kept.read(&layout.lead(entry)?, layout.line_count(entry))? else { break };
-            // Scoring one position again shows whether the limits, the fields and the engine are the same.
+            let lead = layout.lead(entry)?;
+            let Some(text) = kept.read(&lead, layout.line_count(entry))? else { break };
+            let first_line = text.split(|&byte| byte == b'\n').next().and_then(|line| line.get(lead.len()..));
+            ensure!(
+                first_line.is_some_and(|rest| layout.has_its_fields(rest)),
+                "line {} {FOREIGN}",
+                kept.lines
+            );
+            // Scoring one position again shows whether the limits and the engine are the same.
             if let Some(answer) =
                 answer.take_if(|_| entry.game.as_ref().is_ok_and(|game| game.ending().is_none()))
             {
