@@ -1,7 +1,11 @@
-//! The build script: names the network to embed, which `EVALFILE` may override, and solves the basic mates.
+//! The build script: names the network to embed, which `EVALFILE` may override, and solves the basic endings.
 
 #[path = "tablebase/bare_king/layout.rs"]
 mod layout;
+#[path = "tablebase/lone_pawn/layout.rs"]
+mod pawn_layout;
+#[path = "tablebase/lone_pawn/solve.rs"]
+mod pawn_solve;
 #[path = "tablebase/bare_king/solve.rs"]
 mod solve;
 
@@ -16,5 +20,6 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed={path}");
     println!("cargo::rustc-env=CANDOR_NETWORK={}", fs::canonicalize(path).map_err(named)?.display());
     let folder = env::var_os("OUT_DIR").expect("Cargo sets it");
+    fs::write(Path::new(&folder).join("lone_pawn"), pawn_solve::moves_to_promote())?;
     fs::write(Path::new(&folder).join("bare_king"), solve::moves_to_mate())
 }

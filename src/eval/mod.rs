@@ -2,6 +2,7 @@
 
 mod accumulator;
 mod endgame;
+mod fortress;
 mod kernels;
 pub mod network;
 #[cfg(test)]

@@ -1,9 +1,10 @@
-//! Tablebases (TB): finding and checking Syzygy files and asking them for results, and the built-in mates.
+//! Tablebases (TB): finding and checking Syzygy files and asking them for results, and the built-in endings.
 
 pub mod bare_king;
 mod checksum;
 mod files;
 mod handles;
+pub mod lone_pawn;
 mod verdict;
 
 use std::collections::BTreeMap;

@@ -32,7 +32,7 @@ pub fn letters(board: &Board) -> String {
 
 /// The side whose opponent has only a king.
 #[inline]
-fn hunter(board: &Board) -> Option<Color> {
+pub fn hunter(board: &Board) -> Option<Color> {
     Color::ALL.into_iter().find(|&side| !board.side(!side).more_than_one())
 }
 

@@ -92,7 +92,7 @@ impl Hunters {
     }
 }
 
-fn beside(squares: Bitboard) -> Bitboard {
+pub fn beside(squares: Bitboard) -> Bitboard {
     let sideways = (squares & !Bitboard::from(shakmaty::File::H)).shift(1)
         | (squares & !Bitboard::from(shakmaty::File::A)).shift(-1);
     sideways | (squares | sideways).shift(8) | (squares | sideways).shift(-8)
