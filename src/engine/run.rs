@@ -60,7 +60,7 @@ impl<'a> Run<'a> {
         } else if let Some(handicap) = self.plan.handicap {
             // On more threads the same nodes would reach another strength.
             let _ = self.deepen_tables(&mut memories[..1]);
-            let candidates = handicap.pick(&self.moves, self.shared.root.halfmoves(), dice);
+            let candidates = handicap.pick(&self.moves, &self.shared.root, dice);
             let chosen = self.look_again(&mut memories[0], candidates, handicap.look_nodes(dice));
             self.moves.retain(|root_move| root_move.mv() == chosen);
             self.publish(Report::new(self.shared, self.depth - 1, &self.moves, None));

@@ -1,7 +1,10 @@
 //! Plays down to a rating: tables of few nodes, then a chance pick among the last one's real scores.
 
+mod habits;
+
 use std::ops::RangeInclusive;
 
+use crate::board::Board;
 use crate::search::RootMove;
 
 /// Ratings between two rows take their geometric blend. `bench/ratings.py` checks the rows, which need
@@ -21,6 +24,11 @@ pub const DEFAULT_RATING: u32 = 1500;
 /// By this many plies without a capture or pawn move the pick has become the best move,
 /// so that a won game is not dithered into a draw.
 const PATIENCE_PLIES: f64 = 60.0;
+
+/// Against a bare king there is little to overlook, so the temperature is at most this.
+const BARE_KING_TEMPERATURE: f64 = 60.0;
+/// In the opening, a move within a temperature of the one picked, but at most this, seems as good.
+const MOST_HABIT_MARGIN: f64 = 80.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Handicap {
@@ -61,19 +69,39 @@ impl Handicap {
     }
 
     /// The moves to choose from, of a table that is sorted best first. There is at least one.
-    pub fn pick(&self, table: &[RootMove], halfmoves: usize, dice: &mut fastrand::Rng) -> Vec<RootMove> {
+    pub fn pick(&self, table: &[RootMove], board: &Board, dice: &mut fastrand::Rng) -> Vec<RootMove> {
         // Mates differ by single points, so noise would put one off for ever.
         if table[0].score.is_decisive() {
             return table[..1].to_vec();
         }
-        let temperature = self.temperature * (1.0 - halfmoves as f64 / PATIENCE_PLIES).max(0.0);
-        // Ranking under Gumbel noise draws moves one by one, each weighted by exp(score / temperature).
-        let mut noise = || -(-dice.f64().max(f64::MIN_POSITIVE).ln()).ln() * temperature;
-        let playable = table.iter().filter(|root_move| !root_move.score.is_loss());
-        let mut ranked: Vec<_> = playable.map(|it| (f64::from(it.score.0) + noise(), it)).collect();
-        ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
-        ranked.into_iter().take(self.candidates).map(|(_, root_move)| root_move.clone()).collect()
+        let ceiling =
+            if board.side(!board.turn()).more_than_one() { f64::MAX } else { BARE_KING_TEMPERATURE };
+        let temperature =
+            self.temperature.min(ceiling) * (1.0 - board.halfmoves() as f64 / PATIENCE_PLIES).max(0.0);
+        let score = |root_move: &RootMove| f64::from(root_move.score.0);
+        let playable = || table.iter().filter(|root_move| !root_move.score.is_loss());
+        let mut picked = draw(playable(), score, temperature, dice);
+        if self.candidates == 1 && habits::is_opening(board) {
+            // The dice have said how great an error may be, and habit says which move makes no greater one.
+            let least = score(picked[0]) - temperature.min(MOST_HABIT_MARGIN);
+            let good_enough = playable().filter(|root_move| score(root_move) >= least);
+            picked = draw(good_enough, |root_move| habits::liking(board, root_move.mv()), 1.0, dice);
+        }
+        picked.into_iter().take(self.candidates).cloned().collect()
     }
+}
+
+/// Ranking under Gumbel noise draws moves one by one, each weighted by exp(merit / temperature).
+fn draw<'a>(
+    moves: impl Iterator<Item = &'a RootMove>,
+    merit: impl Fn(&RootMove) -> f64,
+    temperature: f64,
+    dice: &mut fastrand::Rng,
+) -> Vec<&'a RootMove> {
+    let mut noise = || -(-dice.f64().max(f64::MIN_POSITIVE).ln()).ln() * temperature;
+    let mut ranked: Vec<_> = moves.map(|root_move| (merit(root_move) + noise(), root_move)).collect();
+    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+    ranked.into_iter().map(|(_, root_move)| root_move).collect()
 }
 
 #[cfg(test)]
@@ -81,19 +109,20 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::board::tests::{KIWIPETE, board};
+    use crate::board::tests::board;
     use crate::engine::{Control, Engine, Event, Limits, RootScores};
-    use crate::rules::Game;
+    use crate::rules::{Ending, Game, played};
     use crate::search::Score;
 
     /// How often each move of a table with these scores is picked, of 10,000 times.
     fn picks<const N: usize>(scores: [Score; N], halfmoves: usize) -> [u32; N] {
-        let table = scores.map(|score| RootMove { score, ..RootMove::new(board(KIWIPETE).legal_moves()[0]) });
+        let board = board(&format!("r3k3/8/8/8/8/8/8/R3K3 w - - {halfmoves} 50"));
+        let table = scores.map(|score| RootMove { score, ..RootMove::new(board.legal_moves()[0]) });
         let (handicap, mut dice) =
             (Handicap { temperature: 100.0, ..Handicap::of(0) }, fastrand::Rng::with_seed(1));
         let mut counts = [0; N];
         for _ in 0..10_000 {
-            let [picked] = &handicap.pick(&table, halfmoves, &mut dice)[..] else { panic!() };
+            let [picked] = &handicap.pick(&table, &board, &mut dice)[..] else { panic!() };
             counts[scores.iter().position(|&score| score == picked.score).unwrap()] += 1;
         }
         counts
@@ -115,6 +144,46 @@ mod tests {
         assert_eq!(picks([Score(50), Score(49)], 60), [10_000, 0]);
     }
 
+    fn rated(rating: u32) -> Engine {
+        let mut engine = Engine::new();
+        engine.options.rating = Some(rating);
+        engine.dice.seed(1);
+        engine
+    }
+
+    fn choice(engine: &mut Engine, game: &Game) -> shakmaty::Move {
+        engine.search(game, &Limits::default(), &Control::new(), |_| {}).best_move().unwrap()
+    }
+
+    #[test]
+    fn a_beginner_mates_with_a_queen_and_a_club_player_with_a_rook_against_the_best_defence() {
+        for (rating, fen) in [(800, "8/8/8/4k3/8/8/8/3QK3 w - -"), (1200, "8/8/8/4k3/8/8/8/R3K3 w - -")] {
+            let (mut attacker, mut defender) = (rated(rating), Engine::new());
+            let mut mates = |_: &u32| {
+                let mut game = played(fen, "");
+                while game.ending().is_none() {
+                    game.play(choice(&mut attacker, &game));
+                    let table = defender.score(&game, &Limits::default().depth(2));
+                    table.iter().for_each(|table| game.play(table.lines[0].moves[0]));
+                }
+                matches!(game.ending(), Some(Ending::Checkmate { .. }))
+            };
+            assert!((0..20).filter(&mut mates).count() >= 19, "{rating}");
+        }
+    }
+
+    #[test]
+    fn games_open_with_the_moves_that_people_play() {
+        for rating in [600, 1200] {
+            let (mut engine, start) = (rated(rating), Game::default());
+            let firsts: Vec<_> =
+                (0..300).flat_map(|_| start.san_line(&[choice(&mut engine, &start)])).collect();
+            let count =
+                |moves: &str| firsts.iter().filter(|&first| moves.split(' ').any(|san| san == first)).count();
+            assert!(count("e4 d4 Nf3 c4") >= 210 && count("a4 h4 Na3 Nh3 g4 f3") <= 3, "{firsts:?}");
+        }
+    }
+
     #[test]
     fn the_last_report_is_the_picked_move_with_its_score_from_the_last_table() {
         let mut engine = Engine::new();
@@ -122,7 +191,7 @@ mod tests {
         engine.dice.seed(7);
         engine.set_threads(4).unwrap();
         let (mut played, mut efforts) = (HashSet::new(), HashSet::new());
-        for _ in 0..20 {
+        for _ in 0..100 {
             let mut reports = Vec::new();
             engine.clear();
             let outcome = engine.search(&Game::default(), &Limits::default(), &Control::new(), |event| {
