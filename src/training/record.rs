@@ -1,7 +1,8 @@
 //! Labelled positions in bulletformat, with the number of their game in its three spare bytes.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -44,11 +45,13 @@ pub fn count_whole(path: &Path) -> Result<u64> {
     Ok(whole)
 }
 
-/// Streams the first `count` records of a file.
-pub fn read(path: &Path, count: u64) -> Result<impl Iterator<Item = Result<ChessBoard>>> {
+/// Streams a range of a file's records.
+pub fn read(path: &Path, records: Range<u64>) -> Result<impl Iterator<Item = Result<ChessBoard>> + use<'_>> {
     let unreadable = move || format!("cannot read {}", path.display());
-    let mut reader = BufReader::with_capacity(1 << 20, File::open(path).with_context(unreadable)?);
-    Ok((0..count).map(move |_| {
+    let mut file = File::open(path).with_context(unreadable)?;
+    file.seek(SeekFrom::Start(records.start * RECORD_BYTES)).with_context(unreadable)?;
+    let mut reader = BufReader::with_capacity(1 << 17, file);
+    Ok(records.map(move |_| {
         let mut bytes = [0; RECORD_BYTES as usize];
         reader.read_exact(&mut bytes).with_context(unreadable)?;
         Ok(from_bytes(&bytes))

@@ -57,7 +57,7 @@ impl Shard {
 
         let positions = record::count_whole(&path)?;
         let mut earlier_games = HashSet::new();
-        for record in record::read(&path, positions)? {
+        for record in record::read(&path, 0..positions)? {
             let record = record?;
             ensure!(record::is_sound(&record), "{} is corrupt; choose another --seed", path.display());
             earlier_games.insert(record::game_number(&record));

@@ -64,8 +64,12 @@ impl Batch {
     pub fn new(records: &[ChessBoard], run_length: u8, shape: &Shape, target: Target) -> Self {
         let mut batch = Self { samples: Vec::with_capacity(records.len()), ..Self::default() };
         let mut runs: Vec<_> = records.chunks(run_length.into()).collect();
-        // Equal piece counts in a row let the processor predict where the kernels' loops end.
-        runs.sort_by_cached_key(|run| run[0].occ.count_ones());
+        // Like kings in a row keep their weights in the cache, and like piece counts let the processor
+        // predict where the kernels' loops end.
+        runs.sort_by_cached_key(|run| {
+            let [one, other] = Seen::new(&run[0], shape).homes.map(|home| home / 4);
+            (one.min(other), one.max(other), run[0].occ.count_ones())
+        });
         let (mut waiting, mut members) = (Vec::new(), Vec::new());
         for run in runs {
             waiting.extend(run.iter().map(|record| Seen::new(record, shape)));

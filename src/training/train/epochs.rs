@@ -4,13 +4,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use bulletformat::ChessBoard;
 
 use super::checkpoint::{self, Run};
-use super::dataset::Dataset;
+use super::dataset::{Dataset, Records};
 use super::model::Model;
 use super::recipe::Recipe;
-use super::shuffle::Shuffle;
+use super::stream::Stream;
 use crate::training::progress::{bar, say};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
@@ -18,22 +17,16 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 /// Trains to the end of the run, saving it after each epoch and each `CHECKPOINT_INTERVAL`.
 pub fn train(run: &mut Run, model: &mut Model, data: &Dataset, checkpoint: &Path) -> Result<()> {
     let (recipe, shape) = (run.recipe.clone(), model.shape);
-    let (positions, batch_size) = (data.training.len(), recipe.batch_size as usize);
-    let epoch_steps = positions.div_ceil(batch_size) as u64;
+    let (positions, batch_size) = (data.training.count(), recipe.batch_size as usize);
+    let mut stream = Stream::new(&data.training, &recipe)?;
+    let epoch_steps = stream.epoch_steps;
     let total_steps = epoch_steps * u64::from(recipe.epochs);
-    let batch_at = |step: u64| {
-        let shuffle = Shuffle::new(positions, recipe.run_length.into(), recipe.seed, step / epoch_steps);
-        let start = (step % epoch_steps) as usize * batch_size;
-        // Finding all places first lets the cache misses of fetching them overlap.
-        let places = shuffle.at(start..positions.min(start + batch_size));
-        let records: Vec<ChessBoard> = places.into_iter().map(|place| data.training[place]).collect();
-        recipe.batch(&records, &shape)
-    };
+    let mut batch_at = |step: u64| anyhow::Ok(recipe.batch(&stream.at(step.min(total_steps - 1))?, &shape));
 
     let bar =
         bar(total_steps * batch_size as u64, "positions").with_position(run.steps_done * batch_size as u64);
     let mut saved = Instant::now();
-    let mut batch = batch_at(run.steps_done);
+    let mut batch = batch_at(run.steps_done)?;
     while run.steps_done < total_steps {
         let (step, moves_outputs) = recipe.step(run.steps_done, total_steps);
         if !moves_outputs {
@@ -42,7 +35,7 @@ pub fn train(run: &mut Run, model: &mut Model, data: &Dataset, checkpoint: &Path
         run.steps_done += 1;
         let (loss, next) =
             rayon::join(|| model.learn(&batch, step, moves_outputs), || batch_at(run.steps_done));
-        batch = next;
+        batch = next?;
         run.epoch_loss += loss;
         bar.inc(batch_size as u64);
 
@@ -54,7 +47,7 @@ pub fn train(run: &mut Run, model: &mut Model, data: &Dataset, checkpoint: &Path
         }
         if let Some(training) = epoch_loss {
             let (epoch, epochs) = (run.steps_done / epoch_steps, recipe.epochs);
-            let validation = mean_loss(model, &data.validation, &recipe);
+            let validation = mean_loss(model, &data.validation, &recipe)?;
             bar.suspend(|| {
                 say(format!(
                     "epoch {epoch}/{epochs}: training loss {training:.6}, validation loss {validation:.6}"
@@ -66,8 +59,12 @@ pub fn train(run: &mut Run, model: &mut Model, data: &Dataset, checkpoint: &Path
     Ok(())
 }
 
-fn mean_loss(model: &mut Model, records: &[ChessBoard], recipe: &Recipe) -> f64 {
-    let shape = model.shape;
-    let batches = records.chunks(recipe.batch_size as usize).map(|chunk| recipe.batch(chunk, &shape));
-    batches.map(|batch| model.loss(&batch).0).sum::<f64>() / records.len() as f64
+fn mean_loss(model: &mut Model, data: &Records, recipe: &Recipe) -> Result<f64> {
+    let (count, batch_size, mut loss) = (data.count(), recipe.batch_size as usize, 0.0);
+    for start in (0..count).step_by(batch_size) {
+        let mut records = Vec::new();
+        data.append_to(&mut records, start..count.min(start + batch_size))?;
+        loss += model.loss(&recipe.batch(&records, &model.shape)).0;
+    }
+    Ok(loss / count as f64)
 }

@@ -11,6 +11,7 @@ mod model;
 mod recipe;
 mod shuffle;
 mod slice;
+mod stream;
 
 use std::fs;
 use std::num::NonZeroUsize;
@@ -37,8 +38,11 @@ pub struct Args {
     #[arg(long, value_name = "DATA")]
     validation: Vec<PathBuf>,
     /// Start from this network's shape and weights
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "king_buckets", "output_buckets"])]
     from: Option<PathBuf>,
+    /// Start from this network's weights, in a shape that may be wider and have more buckets
+    #[arg(long, value_name = "FILE", conflicts_with = "from")]
+    grow: Option<PathBuf>,
     #[command(flatten)]
     recipe: Recipe,
     /// Go on from the checkpoint if there is one, with the positions that its run began with
@@ -72,14 +76,14 @@ pub fn run(args: Args) -> Result<()> {
     let is_data =
         run.training.iter().chain(&run.validation).any(|source| Some(&source.path) == replaced.as_ref());
     ensure!(!is_data, "--output {} is part of the data", output.display());
-    let data = Dataset::load(&run.training, &run.validation)?;
+    let data = Dataset::new(&run.training, &run.validation)?;
     // Saving at once shows an output that cannot be written before any work is spent.
     checkpoint::save(checkpoint, &run, &mut model)?;
     say(format!(
         "training {} on {} positions, validating on {}",
         model.shape,
-        data.training.len(),
-        data.validation.len()
+        data.training.count(),
+        data.validation.count()
     ));
 
     let pool =
@@ -93,9 +97,16 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn begin(args: &Args) -> Result<(Run, Model)> {
-    let model = match &args.from {
-        Some(path) => Model::from_network(&read_network(path)?),
-        None => Model::random(args.recipe.shape(), args.recipe.seed),
+    let (shape, seed) = (args.recipe.shape(), args.recipe.seed);
+    let model = match args.from.as_ref().or(args.grow.as_ref()) {
+        Some(path) => {
+            let network = read_network(path)?;
+            let shape = if args.grow.is_some() { shape } else { network.shape };
+            let (name, least) = (path.display(), network.shape.width);
+            ensure!(shape.width >= least, "{name} cannot shrink: give a --width of {least} or more");
+            Model::from_network(&network, shape, seed)
+        }
+        None => Model::random(shape, seed),
     };
     let (training, validation) = (find_sources(&args.data)?, find_sources(&args.validation)?);
     Ok((Run { recipe: args.recipe.clone(), training, validation, steps_done: 0, epoch_loss: 0.0 }, model))

@@ -31,13 +31,13 @@ const KING_LAYOUTS: [[[u8; 4]; 4]; 8] = [
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
 pub struct Recipe {
     /// Hidden neurons for each side, a multiple of 32
-    #[arg(long, default_value_t = 256, conflicts_with = "from")]
+    #[arg(long, default_value_t = 256)]
     width: usize,
     /// Sets of input weights, chosen by where one's own king stands
-    #[arg(long, default_value_t = 1, conflicts_with = "from", value_parser = value_parser!(u8).range(1..=KING_LAYOUTS.len() as i64))]
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=KING_LAYOUTS.len() as i64))]
     king_buckets: u8,
     /// Sets of output weights, chosen by the number of pieces
-    #[arg(long, default_value_t = 8, conflicts_with = "from")]
+    #[arg(long, default_value_t = 8)]
     output_buckets: usize,
     /// Passes over the data
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
@@ -48,6 +48,10 @@ pub struct Recipe {
     /// Neighbouring positions that are shuffled as one and share their work; 1 is a full shuffle
     #[arg(long, default_value_t = 8, value_parser = value_parser!(u8).range(1..))]
     pub run_length: u8,
+    /// Positions held in memory and shuffled together, at 32 bytes each
+    #[arg(long, value_name = "POSITIONS", default_value_t = default_window())]
+    #[serde(default = "default_window")]
+    pub window: u64,
     /// AdamW's highest learning rate, from which it falls to 0 along a cosine
     #[arg(long, default_value_t = 0.002)]
     learning_rate: f32,
@@ -63,6 +67,10 @@ pub struct Recipe {
     /// Decides the first weights and the shuffling
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
+}
+
+fn default_window() -> u64 {
+    64_000_000
 }
 
 impl Recipe {

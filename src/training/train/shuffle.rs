@@ -26,14 +26,19 @@ impl Shuffle {
     /// The numbers at a range of places.
     pub fn at(&self, places: Range<usize>) -> Vec<usize> {
         let mut numbers = Vec::with_capacity(places.len());
-        for run in places.start / self.run_length..places.end.div_ceil(self.run_length) {
-            let (from, to) = (run * self.run_length, self.moved(run as u64) as usize * self.run_length);
-            numbers.extend((from.max(places.start)..places.end.min(from + self.run_length)).map(|place| {
-                let number = place - from + to + self.offset;
-                number.checked_sub(self.length).unwrap_or(number)
-            }));
-        }
+        self.stretches(places).for_each(|stretch| numbers.extend(stretch));
         numbers
+    }
+
+    /// The same, as ranges of neighbours.
+    pub fn stretches(&self, places: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        (places.start / self.run_length..places.end.div_ceil(self.run_length)).flat_map(move |run| {
+            let (from, to) = (run * self.run_length, self.moved(run as u64) as usize * self.run_length);
+            let [start, end] = [from.max(places.start), places.end.min(from + self.run_length)]
+                .map(|place| place - from + to + self.offset);
+            let wrapped = start.saturating_sub(self.length)..end.saturating_sub(self.length);
+            [start..end.min(self.length), wrapped].into_iter().filter(|stretch| !stretch.is_empty())
+        })
     }
 
     /// Each round permutes the numbers of `bits` bits; repeating until the result is in range

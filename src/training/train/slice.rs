@@ -73,6 +73,19 @@ impl Slice {
         }
     }
 
+    /// Makes `shared` the mean of the king buckets, and leaves each only its difference from that.
+    pub fn share_out(&mut self) {
+        let inputs = self.features.len() - 1;
+        for (input, shared) in self.shared.iter_mut().enumerate() {
+            let mut sum = Row::ZERO;
+            self.features[input..inputs].iter().step_by(PIECE_INPUTS).for_each(|row| sum.add(&row.weights));
+            shared.weights = Row::from_fn(|lane| sum.0[lane] / (inputs / PIECE_INPUTS) as f32);
+            for row in self.features[input..inputs].iter_mut().step_by(PIECE_INPUTS) {
+                row.weights.subtract(&shared.weights);
+            }
+        }
+    }
+
     /// A row of `features` with its shared part added, before rounding.
     #[inline(always)]
     pub fn merged(&self, row: usize) -> Row {

@@ -57,23 +57,32 @@ impl Model {
         model
     }
 
-    pub fn from_network(network: &Network) -> Self {
-        let mut model = Self::zeroed(network.shape);
-        let stride = model.slices.len();
+    /// Scores as `network` does, if `shape` only splits its buckets. Added neurons start with no say.
+    pub fn from_network(network: &Network, shape: Shape, seed: u64) -> Self {
+        let (mut model, old) = (Self::random(shape, seed), network.shape);
+        let stride = old.width / LANES;
         let to_row = |block: &Block, unit: i32| Row::from_fn(|lane| f32::from(block.0[lane]) / unit as f32);
-        for (column, slice) in model.slices.iter_mut().enumerate() {
-            let features = network.feature_weights.iter().chain(&network.feature_biases);
-            for (row, block) in slice.features.iter_mut().zip(features.skip(column).step_by(stride)) {
-                row.weights = to_row(block, FEATURE_UNIT);
+        let old_king_bucket = |bucket: usize| {
+            let square = shape.king_map.iter().position(|&known| usize::from(known) == bucket);
+            usize::from(old.king_map[square.unwrap_or_default()])
+        };
+        let old_output_bucket = |bucket: usize| bucket * old.output_buckets / shape.output_buckets;
+        let (kept, added) = model.slices.split_at_mut(stride);
+        for (column, slice) in kept.iter_mut().enumerate() {
+            for (input, row) in slice.features[..shape.inputs()].iter_mut().enumerate() {
+                let input = old_king_bucket(input / PIECE_INPUTS) * PIECE_INPUTS + input % PIECE_INPUTS;
+                row.weights = to_row(&network.feature_weights[input * stride + column], FEATURE_UNIT);
             }
-            for (row, block) in
-                slice.outputs.iter_mut().zip(network.output_weights[column..].iter().step_by(stride))
-            {
-                row.weights = to_row(block, OUTPUT_UNIT);
+            slice.features[shape.inputs()].weights = to_row(&network.feature_biases[column], FEATURE_UNIT);
+            slice.share_out();
+            for (output, row) in slice.outputs.iter_mut().enumerate() {
+                let output = old_output_bucket(output / 2) * 2 + output % 2;
+                row.weights = to_row(&network.output_weights[output * stride + column], OUTPUT_UNIT);
             }
         }
-        for (bias, &stored) in model.output_biases.weights.0.iter_mut().zip(&network.output_biases) {
-            *bias = stored as f32 / OUTPUT_BIAS_UNIT;
+        added.iter_mut().flat_map(|slice| &mut slice.outputs).for_each(|row| row.weights = Row::ZERO);
+        for (bucket, bias) in model.output_biases.weights.0[..shape.output_buckets].iter_mut().enumerate() {
+            *bias = network.output_biases[old_output_bucket(bucket)] as f32 / OUTPUT_BIAS_UNIT;
         }
         model.quantise();
         model

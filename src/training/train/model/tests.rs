@@ -98,7 +98,7 @@ fn exact_model() -> Model {
             .for_each(|weight| *weight = rng.i16(-spread..=spread));
     }
     network.output_biases.fill_with(|| rng.i32(-3000..3000));
-    Model::from_network(&network)
+    Model::from_network(&network, shape(), 1)
 }
 
 #[test]
@@ -181,5 +181,16 @@ fn the_exported_network_has_learned_and_stays_within_a_few_centipawns_of_the_tra
 #[test]
 fn a_network_comes_back_unchanged_from_being_a_starting_point() {
     let network = trained(20).to_network();
-    assert!(Model::from_network(&network).to_network() == network);
+    assert!(Model::from_network(&network, shape(), 1).to_network() == network);
+}
+
+#[test]
+fn a_grown_network_starts_with_the_same_scores() {
+    let small = trained(20).to_network();
+    let king_map = std::array::from_fn(|square| square.min(7) as u8);
+    let large = Model::from_network(&small, Shape { width: 128, king_map, output_buckets: 8 }, 2).to_network();
+    let [mut small, mut large] = [small, large].map(|it| Evaluator::new(Arc::new(it), Kernel::fastest(), 0));
+    for board in positions(8, 1000).iter().map(Board::new) {
+        assert_eq!(large.reset(&board), small.reset(&board));
+    }
 }
