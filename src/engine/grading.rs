@@ -64,14 +64,18 @@ impl<'a> Grading<'a> {
         let is_due = self.line_nodes < share;
         // The leader's own search, which is the least that counts, costs about as much as the whole last ply.
         let finish = self.shared.progress(&self.cutoff) * (1.0 + self.last_line_nodes as f64 / nodes as f64);
-        let none_to_widen = least_depth(&self.moves) == depth;
-        none_to_widen || (depth < self.last_depth && is_due && finish < LINE_BUDGET)
+        self.is_level() || (depth < self.last_depth && is_due && finish < LINE_BUDGET)
+    }
+
+    /// Whether every move is as deep as the leader, which leaves none to widen.
+    fn is_level(&self) -> bool {
+        least_depth(&self.moves) == self.moves[0].depth
     }
 
     /// Scores the leader a ply deeper, and at that depth every move that a null window shows to beat it.
     fn advance(&mut self) {
         let (before, depth) = (self.nodes(), self.moves[0].depth + 1);
-        let cutoff = match least_depth(&self.moves) + 1 == depth {
+        let cutoff = match self.is_level() {
             true => self.cutoff,
             false => self.cutoff.part(LINE_BUDGET).at_most((before - self.line_nodes) * (1 + MOST_LINE_LEAD)),
         };

@@ -28,6 +28,8 @@ const PATIENCE: Duration = Duration::from_secs(3);
 struct Share {
     time: Option<Duration>,
     nodes: Option<u64>,
+    /// The best lines need what is left, so a table that is unlikely to finish is not begun.
+    is_scarce: bool,
 }
 
 #[derive(Debug)]
@@ -91,6 +93,7 @@ impl Plan {
                 Some(Share {
                     time: tighter(time, limits.infinite.then_some(options.budget)),
                     nodes: tighter(nodes, limits.mate.map(|_| MATE_TABLE_NODES)),
+                    is_scarce: time.is_some() || nodes.is_some() || limits.mate.is_some(),
                 })
             }
             _ => Some(Share::default()),
@@ -137,13 +140,13 @@ impl Plan {
 
     /// What abandons a depth's table, or `None` if that depth is not to have one.
     pub fn table_cutoff(&self, depth: Depth, shared: &Shared) -> Option<Cutoff> {
-        let (cutoff, Share { time, nodes }) = (self.cutoff(depth), self.tables?);
+        let (cutoff, Share { time, nodes, is_scarce }) = (self.cutoff(depth), self.tables?);
         if depth == 1 {
             return Some(cutoff);
         }
         // A depth costs about as much as all before it, so one is begun only with half left.
         // The time of the first few is mostly page faults, and foretells nothing.
-        let parts = if depth <= SURE_PLIES { 1 } else { 2 };
+        let parts = if is_scarce && depth > SURE_PLIES { 2 } else { 1 };
         let fits = time.is_none_or(|time| shared.started.elapsed() <= time / parts)
             && nodes.is_none_or(|nodes| shared.nodes.load(Relaxed) <= nodes / 2);
         fits.then(|| Cutoff { search_time: time, nodes: tighter(cutoff.nodes, nodes), ..cutoff })
@@ -188,6 +191,13 @@ impl Plan {
 mod tests {
     use super::*;
     use crate::engine::Clock;
+
+    #[test]
+    fn an_endless_search_tries_for_every_table_that_its_budget_has_room_for() {
+        let is_scarce = |limits| Plan::new(&limits, &Options::default()).tables.unwrap().is_scarce;
+        assert!(!is_scarce(Limits { infinite: true, ..Limits::default() }));
+        assert!(is_scarce(Limits { nodes: Some(1000), ..Limits::default() }));
+    }
 
     #[test]
     fn pondering_counts_towards_a_share_of_the_clock_but_not_towards_a_move_time() {
