@@ -323,7 +323,7 @@ fn each_fit_prints_coefficients_and_a_held_out_table_whatever_the_threads() {
     let folder = Folder::new();
     for (fit, verdict) in [
         ("odds --games 3 --held-out 2 --nodes 100", "worst gap: "),
-        ("confidence --positions 4 --held-out 3 --depth 1", "calibration error 0."),
+        ("confidence --positions 4 --held-out 3 --depth 1 --nodes 300", "calibration error 0."),
     ] {
         let text = folder.succeed(&format!("fit {fit} --threads 1"));
         assert!(text.contains("pub const FITTED: Self = Self([") && text.contains(verdict), "{text}");

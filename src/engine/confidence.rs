@@ -1,31 +1,36 @@
-//! How likely a table's leading move is to be the engine's choice still, six plies deeper.
+//! How likely a table's leading move is to be the engine's choice still, six plies deeper than it was searched.
 
 use crate::search::{Depth, Score};
 
-/// Each coefficient is positive, so that confidence can only grow with gap, depth and stability.
-pub struct Model(pub [f64; 7]);
+/// Each coefficient is positive, so that confidence can only grow with gap, depth and stability, and falls as the
+/// other moves lag behind.
+pub struct Model(pub [f64; 8]);
 
 impl Model {
     /// From `candor fit confidence`.
-    pub const FITTED: Self = Self([3.907, 0.04645, 1.136, 0.01429, 59.81, 0.02997, 1.058]);
+    pub const FITTED: Self = Self([3.907, 0.04645, 1.136, 0.01429, 59.81, 0.02997, 1.058, 0.2]);
 
     pub fn confidence(&self, evidence: &Evidence) -> f64 {
-        let Evidence { depth, best, second, stability } = *evidence;
+        let Evidence { depth, lag, best, second, stability } = *evidence;
         let Some(second) = second.filter(|_| best.plies_to_mate().is_none()) else { return 1.0 };
-        let [doubt, by_depth, by_gap, by_deep_gap, noise, noise_per_lead, by_stability] = self.0;
+        let [doubt, by_depth, by_gap, by_deep_gap, noise, noise_per_lead, by_stability, by_lag] = self.0;
         let depth = f64::from(depth.0);
         // Large scores swing more, so the same gap says less between them.
         let gap = f64::from(best - second) / (noise + noise_per_lead * f64::from(best.0.abs()));
         let support = by_depth * depth.ln()
             + (by_gap + by_deep_gap * depth) * gap.ln_1p()
-            + by_stability * f64::from(stability).ln_1p();
+            + by_stability * f64::from(stability).ln_1p()
+            - by_lag * f64::from(lag).ln_1p();
         1.0 / (1.0 + doubt * (-support).exp())
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Evidence {
+    /// The leading move's own.
     pub depth: Depth,
+    /// Plies by which the table as a whole is shallower.
+    pub lag: u32,
     pub best: Score,
     /// The second move's score, unless there is only one.
     pub second: Option<Score>,
@@ -44,7 +49,7 @@ mod tests {
     use super::*;
 
     fn confidence(depth: i32, gap: i32, stability: u32) -> f64 {
-        Evidence { depth: Depth(depth), best: Score(40), second: Some(Score(40 - gap)), stability }
+        Evidence { depth: Depth(depth), lag: 0, best: Score(40), second: Some(Score(40 - gap)), stability }
             .confidence()
     }
 
@@ -64,7 +69,7 @@ mod tests {
     fn a_forced_mate_or_an_only_move_is_certain() {
         let mate = Score::mate_at(3);
         for (best, second) in [(mate, Some(mate)), (-mate, Some(-mate)), (Score(-300), None)] {
-            assert_eq!(Evidence { depth: Depth(1), best, second, stability: 0 }.confidence(), 1.0);
+            assert_eq!(Evidence { depth: Depth(1), lag: 0, best, second, stability: 0 }.confidence(), 1.0);
         }
     }
 }

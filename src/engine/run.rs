@@ -202,7 +202,8 @@ impl<'a> Run<'a> {
     fn show_depth(&mut self, is_table: bool) {
         let shown = if is_table { self.moves.len() } else { self.plan.lines.min(self.moves.len()) };
         let evidence = Evidence {
-            depth: self.depth,
+            depth: self.moves[0].depth,
+            lag: (self.moves[0].depth.0 - self.depth.0).max(0) as u32,
             best: self.moves[0].score,
             second: self.moves.get(1).map(|second| second.score),
             stability: self.trend().stability,

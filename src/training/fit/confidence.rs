@@ -27,7 +27,10 @@ pub struct Args {
     /// Further positions, to test the fit on
     #[arg(long, value_name = "POSITIONS", default_value_t = 500, value_parser = value_parser!(u32).range(1..=1_000_000))]
     held_out: u32,
-    /// The deepest table
+    /// Nodes for the graded tables
+    #[arg(long, default_value_t = 200_000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// The deepest table that gives every move one depth
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..=100))]
     depth: u32,
     #[command(flatten)]
@@ -46,7 +49,7 @@ pub fn run(args: &Args) -> Result<String> {
         args.self_play.for_openings(counts, DEFAULT_HASH_MEGABYTES, |engine, opening, rng| {
             let (turns, _) =
                 self_play::play(engine, opening, GAME_NODES, rng.u32(1..=MAX_GAME_PLIES as u32) as usize);
-            observe(engine, &turns[turns.len() - 1].game, args.depth)
+            observe(engine, &turns[turns.len() - 1].game, args.depth, args.nodes)
         })?;
     let model = fit(&fitting.concat());
 
@@ -56,42 +59,50 @@ pub fn run(args: &Args) -> Result<String> {
     let [low, high] = [1, 9].map(|tenths| forecasts[forecasts.len() * tenths / 10].0);
     let calibration: Calibration = forecasts.into_iter().collect();
     Ok(format!(
-        "{}\n\nOn {} held-out positions, with tables of depths 1 to {}:\n{calibration}\n\
+        "{}\n\nOn {} held-out positions, with tables of depths 1 to {} and graded ones of {} nodes:\n{calibration}\n\
          calibration error {:.3}; 10th percentile {low:.2}, 90th {high:.2}",
         source_line("confidence.rs", &model.0),
         held_out.len(),
         args.depth,
+        args.nodes,
         calibration.error(),
     ))
 }
 
-/// One search gives every table. A second gives the deeper choices as in play, without tables, and
-/// knows nothing of the first.
-fn observe(engine: &mut Engine, game: &Game, depth: u32) -> Vec<Case> {
-    let tables = search(engine, game, depth, RootScores::All);
-    let choices = search(engine, game, depth + PLIES_DEEPER, RootScores::Off);
+/// One search gives the tables of one depth, and a second the graded ones. A third gives the deeper choices as in
+/// play, without tables. None knows anything of the others.
+fn observe(engine: &mut Engine, game: &Game, depth: u32, nodes: u64) -> Vec<Case> {
+    let to_depth = |depth| Limits { depth: Some(depth), ..Limits::default() };
+    // A proven result deepens for nothing, where the search without tables may not.
+    let graded = Limits { nodes: Some(nodes), ..to_depth(2 * depth) };
+    let searches = [to_depth(depth), graded].map(|limits| search(engine, game, &limits, RootScores::All));
+    let deepest = searches.iter().flatten().map(|table| table.lines[0].depth).max().unwrap_or(depth);
+    let choices = search(engine, game, &to_depth(deepest + PLIES_DEEPER), RootScores::Off);
     let leader = |report: &Report| report.lines[0].moves[0];
-    let case = |(index, (table, deeper)): (usize, (&Report, &Report))| {
+    let case = |tables: &[Report]| {
+        let (table, earlier) = tables.split_last()?;
         let score = |rank: usize| table.lines.get(rank).map(|line| internal_score(line.value, game));
-        let stability =
-            tables[..index].iter().rev().take_while(|earlier| leader(earlier) == leader(table)).count();
+        let own_depth = table.lines[0].depth;
         let evidence = Evidence {
-            depth: Depth(table.depth as i32),
+            depth: Depth(own_depth as i32),
+            lag: own_depth - table.depth,
             best: score(0)?,
             second: score(1),
-            stability: stability as u32,
+            stability: earlier.iter().rev().take_while(|it| leader(it) == leader(table)).count() as u32,
         };
+        let deeper = choices.iter().find(|choice| choice.depth == own_depth + PLIES_DEEPER)?;
         Some(Case { evidence, held: leader(table) == leader(deeper) })
     };
-    tables.iter().zip(&choices[PLIES_DEEPER as usize..]).enumerate().filter_map(case).collect()
+    let prefixes = searches.iter().flat_map(|tables| (1..=tables.len()).map(|count| &tables[..count]));
+    prefixes.filter_map(case).collect()
 }
 
 /// The report of each depth from 1.
-fn search(engine: &mut Engine, game: &Game, depth: u32, root_scores: RootScores) -> Vec<Report> {
+fn search(engine: &mut Engine, game: &Game, limits: &Limits, root_scores: RootScores) -> Vec<Report> {
     engine.clear();
     engine.options.root_scores = root_scores;
     let mut reports = Vec::new();
-    engine.search(game, &Limits { depth: Some(depth), ..Limits::default() }, &Control::new(), |event| {
+    engine.search(game, limits, &Control::new(), |event| {
         if let Event::Depth(report) = event {
             reports.push(report);
         }
@@ -115,12 +126,13 @@ mod tests {
 
     #[test]
     fn the_chances_behind_simulated_outcomes_are_recovered() {
-        let truth = Model([8.0, 0.7, 0.6, 0.1, 15.0, 0.2, 0.5]);
+        let truth = Model([8.0, 0.7, 0.6, 0.1, 15.0, 0.2, 0.5, 0.3]);
         let mut rng = fastrand::Rng::with_seed(1);
         let simulate = |_| {
             let (depth, best, gap) = (rng.u32(1..=10), Score(rng.i32(-400..400)), rng.i32(0..20).pow(2));
-            let stability = rng.u32(..depth);
-            let evidence = Evidence { depth: Depth(depth as i32), best, second: Some(best - gap), stability };
+            let (stability, lag) = (rng.u32(..depth), rng.u32(..depth));
+            let evidence =
+                Evidence { depth: Depth(depth as i32), lag, best, second: Some(best - gap), stability };
             Case { evidence, held: rng.f64() < truth.confidence(&evidence) }
         };
         let cases: Vec<Case> = (0..8000).map(simulate).collect();
@@ -133,11 +145,15 @@ mod tests {
     fn the_evidence_is_what_the_engine_had_and_a_free_queen_holds() {
         let engine = &mut Engine::new();
         let game = Game::from_fen("r1b1k2r/ppp2ppp/8/3q4/4P3/8/PPP2PPP/R1B1K2R w - -", false).unwrap().0;
-        assert_eq!(observe(engine, &game, 3).iter().map(|case| case.held).collect::<Vec<_>>(), [true; 3]);
+        assert!(observe(engine, &game, 3, 2000).iter().all(|case| case.held));
         for game in [game, Game::default()] {
-            for (case, table) in
-                observe(engine, &game, 4).iter().zip(search(engine, &game, 4, RootScores::All))
-            {
+            let uniform = Limits { depth: Some(4), ..Limits::default() };
+            let graded = Limits { depth: Some(8), nodes: Some(5000), ..Limits::default() };
+            let tables =
+                [uniform, graded].map(|limits| search(engine, &game, &limits, RootScores::All)).concat();
+            let cases = observe(engine, &game, 4, 5000);
+            assert!(cases.len() == tables.len() && cases.iter().any(|case| case.evidence.lag > 0));
+            for (case, table) in cases.iter().zip(tables) {
                 assert!((case.evidence.confidence() - table.confidence.unwrap()).abs() < 0.06);
             }
         }

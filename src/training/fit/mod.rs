@@ -2,6 +2,7 @@
 
 mod calibration;
 mod confidence;
+mod matches;
 mod minimise;
 mod odds;
 mod self_play;

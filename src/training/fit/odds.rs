@@ -1,15 +1,16 @@
 //! `candor fit odds`: the odds of each result, by score and material.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use shakmaty::Position;
+use shakmaty::{KnownOutcome, Position};
 
 use super::calibration::Calibration;
 use super::minimise::{most_likely, surprise};
 use super::self_play::{self, Turn};
-use super::{rounded, source_line};
+use super::{matches, rounded, source_line};
 use crate::board::Board;
 use crate::engine::odds::{Model, material};
 use crate::search::Score;
@@ -22,6 +23,10 @@ const SCORE_STEP: i32 = 4;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
+    /// Matches that this build played, with its scores in the comments, in place of new games; every other pair
+    /// of games is held out
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["games", "held_out", "nodes", "book", "seed"])]
+    pgn: Vec<PathBuf>,
     /// Games to fit to
     #[arg(long, default_value_t = 1500, value_parser = value_parser!(u32).range(1..=1_000_000))]
     games: u32,
@@ -61,37 +66,46 @@ impl Case {
     }
 }
 
+fn cases((turns, outcome): (Vec<Turn>, Option<KnownOutcome>)) -> Vec<Case> {
+    let case = |Turn { game, score }| {
+        let fate = match outcome?.winner() {
+            Some(winner) if winner == game.position().turn() => Fate::Win,
+            Some(_) => Fate::Loss,
+            None => Fate::Draw,
+        };
+        (!score.is_decisive()).then(|| Case { material: material(&Board::new(game.position())), score, fate })
+    };
+    turns.into_iter().filter_map(case).collect()
+}
+
 pub fn run(args: &Args) -> Result<String> {
-    let (fitting, held_out) =
-        args.self_play.for_openings((args.games, args.held_out), HASH_MEGABYTES, |engine, opening, _| {
-            let (turns, outcome) = self_play::play(engine, opening, args.nodes, usize::MAX);
-            let case = |Turn { game, score }| {
-                let fate = match outcome?.winner() {
-                    Some(winner) if winner == game.position().turn() => Fate::Win,
-                    Some(_) => Fate::Loss,
-                    None => Fate::Draw,
-                };
-                (!score.is_decisive()).then(|| Case {
-                    material: material(&Board::new(game.position())),
-                    score,
-                    fate,
-                })
-            };
-            turns.into_iter().filter_map(case).collect::<Vec<_>>()
-        })?;
+    let ((fitting, held_out), origin) = if args.pgn.is_empty() {
+        let games = args.self_play.for_openings(
+            (args.games, args.held_out),
+            HASH_MEGABYTES,
+            |engine, opening, _| cases(self_play::play(engine, opening, args.nodes, usize::MAX)),
+        )?;
+        (games, format!("at {} nodes a move", args.nodes))
+    } else {
+        let mut halves = [Vec::new(), Vec::new()];
+        for path in &args.pgn {
+            // The two games of an opening stay together.
+            matches::read(path, |number, game| halves[number / 2 % 2].push(cases(game)))?;
+        }
+        (halves.into(), "of matches".into())
+    };
     let held_out_games = held_out.len();
     let (fitting, held_out) = (fitting.concat(), held_out.concat());
-    ensure!(!fitting.is_empty() && !held_out.is_empty(), "every game was a forced mate from its start");
+    ensure!(!fitting.is_empty() && !held_out.is_empty(), "too few games hold a score other than a mate");
 
     let model = fit(&fitting);
     let (wins, draws) =
         (calibrate(&model, &held_out, &[Fate::Win, Fate::Loss]), calibrate(&model, &held_out, &[Fate::Draw]));
     Ok(format!(
-        "{}\n\nOn {} held-out games at {} nodes a move.\nA win, for either side:\n{wins}\nA draw:\n{draws}\n\
+        "{}\n\nOn {} held-out games {origin}.\nA win, for either side:\n{wins}\nA draw:\n{draws}\n\
          worst gap: {:.1} points for a win, {:.1} for a draw",
         source_line("odds.rs", &model.0),
         held_out_games,
-        args.nodes,
         100.0 * wins.worst_gap(),
         100.0 * draws.worst_gap(),
     ))
