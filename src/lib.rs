@@ -26,6 +26,7 @@ mod eval;
 mod explain;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
+mod hardware;
 mod interrupt;
 mod measure;
 mod review;

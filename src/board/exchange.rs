@@ -20,7 +20,7 @@ impl Board {
     }
 
     /// Whether the exchange that a legal move starts wins at least `threshold`.
-    #[inline]
+    #[inline(always)]
     pub fn exchange_reaches(&self, mv: Move, threshold: i32) -> bool {
         if mv.kind() == MoveKind::CASTLE {
             return threshold <= 0;

@@ -8,6 +8,7 @@ use shakmaty::{Bitboard, Rank, Role, Square};
 use super::make::en_passant_partner;
 use super::position::{advance, pawn_strikes};
 use super::{Board, Move, MoveKind, MoveList};
+use crate::hardware::specialised;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
@@ -67,20 +68,27 @@ impl Sink for Finder {
 }
 
 impl Board {
+    #[inline]
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
         self.generate(Stage::All, &mut moves);
         moves
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count_moves(&self) -> usize {
+        specialised!(self.count_in_place())
+    }
+
+    /// For callers that are specialised themselves, and count too often to afford a call.
+    #[inline(always)]
+    pub(super) fn count_in_place(&self) -> usize {
         let mut counter = Counter(0);
         self.generate(Stage::All, &mut counter);
         counter.0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_moves(&self) -> bool {
         let ours = self.side(self.turn);
         let king_steps = king_attacks(self.king(self.turn)) & !ours & !self.threats;

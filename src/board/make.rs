@@ -23,7 +23,7 @@ pub struct Change {
 
 impl Board {
     /// Plays a legal move.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, mv: Move) -> Change {
         let us = self.turn;
         let change = self.change(mv);
@@ -59,14 +59,14 @@ impl Board {
     }
 
     /// Hands the turn over without a move. Not allowed in check.
-    #[inline]
+    #[inline(always)]
     pub fn pass(&mut self) {
         self.key ^= keys::TURN ^ keys::en_passant(self.en_passant.take());
         self.turn = !self.turn;
         self.survey();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn after(&self, mv: Move) -> Self {
         let mut next = *self;
         next.play(mv);
@@ -87,7 +87,7 @@ impl Board {
         self.key ^ keys::TURN ^ keys::piece(piece, mv.from()) ^ keys::piece(piece, mv.to()) ^ captured
     }
 
-    #[inline]
+    #[inline(always)]
     fn change(&self, mv: Move) -> Change {
         let piece = self.mover(mv);
         let lifted = Placement { piece, square: mv.from() };

@@ -215,7 +215,7 @@ impl Board {
     }
 
     /// Both sides' attackers of a square, with sliders blocked by `occupied`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
         pawn_attacks(Color::White, square) & self.pieces(Color::Black, Role::Pawn)
             | pawn_attacks(Color::Black, square) & self.pieces(Color::White, Role::Pawn)
@@ -226,7 +226,7 @@ impl Board {
     }
 
     /// For each role from pawn to king, the squares from which it would check the waiting side.
-    #[inline]
+    #[inline(always)]
     pub fn checking_squares(&self) -> [Bitboard; 6] {
         let king = self.king(!self.turn);
         let (diagonal, straight) =
@@ -238,7 +238,10 @@ impl Board {
     /// Whether the moved piece itself gives check.
     #[inline]
     pub fn checks_directly(&self, mv: Move) -> bool {
-        attacks::attacks(mv.to(), self.mover(mv), self.occupied()).contains(self.king(!self.turn))
+        let (king, piece) = (self.king(!self.turn), self.mover(mv));
+        // An empty board keeps to a few entries of the large slider tables, which stay in the cache.
+        attacks::attacks(mv.to(), piece, Bitboard::EMPTY).contains(king)
+            && attacks::between(mv.to(), king).is_disjoint(self.occupied())
     }
 
     #[inline]
@@ -267,7 +270,7 @@ impl Board {
     }
 
     /// Finds the checks, pins and threats that make move generation legal.
-    #[inline]
+    #[inline(always)]
     pub(super) fn survey(&mut self) {
         let (king, theirs) = (self.king(self.turn), self.side(!self.turn));
         let (pawns, knights) = (theirs & self.role(Role::Pawn), theirs & self.role(Role::Knight));
@@ -276,26 +279,32 @@ impl Board {
 
         self.checkers = pawn_attacks(self.turn, king) & pawns | knight_attacks(king) & knights;
         self.pinned = Bitboard::EMPTY;
-        for slider in bishop_attacks(king, theirs) & diagonal | rook_attacks(king, theirs) & straight {
+        for slider in
+            bishop_attacks(king, Bitboard::EMPTY) & diagonal | rook_attacks(king, Bitboard::EMPTY) & straight
+        {
             let shields = attacks::between(king, slider) & occupied;
             if shields.is_empty() {
                 self.checkers.add(slider);
             } else if !shields.more_than_one() {
-                self.pinned |= shields;
+                self.pinned |= shields & !theirs;
             }
         }
 
         let [left, right] = pawn_strikes(!self.turn, pawns);
         let mut threats = left | right | king_attacks(self.king(!self.turn)) | knight_strikes(knights);
-        diagonal.into_iter().for_each(|from| threats |= bishop_attacks(from, occupied));
-        straight.into_iter().for_each(|from| threats |= rook_attacks(from, occupied));
+        for from in diagonal {
+            threats |= bishop_attacks(from, occupied);
+        }
+        for from in straight {
+            threats |= rook_attacks(from, occupied);
+        }
         self.threats = threats;
     }
 }
 
 /// All knights at once, which spares a loop of unpredictable length.
 #[inline]
-fn knight_strikes(Bitboard(knights): Bitboard) -> Bitboard {
+pub(super) fn knight_strikes(Bitboard(knights): Bitboard) -> Bitboard {
     let one_file = knights >> 1 & 0x7f7f_7f7f_7f7f_7f7f | knights << 1 & 0xfefe_fefe_fefe_fefe;
     let two_files = knights >> 2 & 0x3f3f_3f3f_3f3f_3f3f | knights << 2 & 0xfcfc_fcfc_fcfc_fcfc;
     Bitboard(one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8)

@@ -113,7 +113,7 @@ impl Evaluator {
             (self.blocks, self.offset(frame - 1, side), self.offset(frame, side));
         let (earlier, later) = self.sums.split_at_mut(target_at);
         let (source, target) = (&earlier[source_at..][..blocks], &mut later[..blocks]);
-        let weights = &self.network.feature_weights;
+        let weights = &*self.network.feature_weights;
         let row = |Placement { piece, square }| &weights[view.input(piece, square) * blocks..][..blocks];
         let (landed, lifted) = (row(change.landed), row(change.lifted));
         match (change.also_lifted, change.also_landed) {
@@ -138,7 +138,7 @@ impl Evaluator {
         let mut changed = then.sides[0] ^ now.sides[0] | then.sides[1] ^ now.sides[1];
         changed |= (0..6).fold(Bitboard::EMPTY, |all, role| all | then.roles[role] ^ now.roles[role]);
 
-        let weights = &self.network.feature_weights;
+        let weights = &*self.network.feature_weights;
         let row = |pieces: &Pieces, square| {
             let index =
                 (0..6).map(|role| role * usize::from(pieces.roles[role].contains(square))).sum::<usize>();

@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use shakmaty::{Color, Piece, Square};
 
+use crate::hardware::HugeSlice;
+
 /// What 1.0 is in the feature weights, the feature biases and the accumulator.
 pub const FEATURE_UNIT: i32 = 255;
 /// What 1.0 is in the output weights. Output biases are in `FEATURE_UNIT * OUTPUT_UNIT`.
@@ -129,14 +131,14 @@ pub enum NetworkError {
     OutputWeight,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub struct Network {
     pub shape: Shape,
     /// One row of `width` for each input.
-    pub feature_weights: Box<[Block]>,
-    pub feature_biases: Box<[Block]>,
+    pub feature_weights: HugeSlice<Block>,
+    pub feature_biases: HugeSlice<Block>,
     /// For each output bucket, a row for the side to move and then one for its opponent.
-    pub output_weights: Box<[Block]>,
+    pub output_weights: HugeSlice<Block>,
     pub output_biases: Box<[i32]>,
 }
 
@@ -144,7 +146,7 @@ impl Network {
     /// All weights zero. Fill them through `bytemuck::cast_slice_mut`.
     pub fn zeroed(shape: Shape) -> Self {
         let [feature_weights, feature_biases, output_weights] =
-            shape.layer_lengths().map(|length| bytemuck::zeroed_slice_box(length / LANES));
+            shape.layer_lengths().map(|length| HugeSlice::zeroed(length / LANES));
         let output_biases = vec![0; shape.output_buckets].into();
         Self { shape, feature_weights, feature_biases, output_weights, output_biases }
     }

@@ -11,6 +11,7 @@ use super::worker::Worker;
 use super::{history, params};
 use crate::board::Move;
 use crate::eval::{MAX_EVALUATION, fade};
+use crate::hardware::specialised;
 
 impl Worker<'_> {
     /// Fail-soft alpha-beta. `PV` nodes have an open window, and keep their best line.
@@ -23,12 +24,21 @@ impl Worker<'_> {
         if node.depth <= 0 { self.quiescence::<PV>(&mut node) } else { self.search_moves::<PV>(&mut node) }
     }
 
+    #[inline(always)]
     pub(super) fn search_moves<const PV: bool>(&mut self, node: &mut Node) -> Score {
-        if let Some(score) = self.settle::<PV>(node).or_else(|| self.probe_hash::<PV>(node)) {
+        specialised!(self.try_moves::<PV>(node))
+    }
+
+    #[inline(always)]
+    fn try_moves<const PV: bool>(&mut self, node: &mut Node) -> Score {
+        if let Some(score) = self.settle_or_recall::<PV>(node) {
             return score;
         }
         if let Some(score) = self.probe_tablebase::<PV>(node) {
             return score;
+        }
+        if let Some(mv) = node.entry.best_move {
+            self.anticipate(node.board, mv);
         }
         self.assess(node);
         if self.selective {
@@ -45,6 +55,7 @@ impl Worker<'_> {
             if Some(mv) == node.excluded {
                 continue;
             }
+            self.anticipate(node.board, mv);
             node.moves_tried += 1;
             let merit = self.memory.histories.merit(&self.stack, node.board, node.ply, mv);
             match self.prune_move::<PV>(node, mv, merit) {
@@ -80,9 +91,18 @@ impl Worker<'_> {
         node.best_score
     }
 
+    #[inline(always)]
+    pub(super) fn settle_or_recall<const PV: bool>(&mut self, node: &mut Node) -> Option<Score> {
+        // `or_else` would not be inlined.
+        match self.settle::<PV>(node) {
+            None => self.probe_hash::<PV>(node),
+            settled => settled,
+        }
+    }
+
     /// Ends the node where the rules, the limits or a known mate leave nothing to search.
     #[inline(always)]
-    pub(super) fn settle<const PV: bool>(&mut self, node: &mut Node) -> Option<Score> {
+    fn settle<const PV: bool>(&mut self, node: &mut Node) -> Option<Score> {
         if PV {
             self.memory.lines.clear(node.ply);
             self.deepest_ply = self.deepest_ply.max(node.ply);

@@ -1,6 +1,5 @@
 //! Correction history: how wrong the static evaluation has lately been in positions like this one.
 
-use bytemuck::Zeroable;
 use shakmaty::Color;
 
 use super::node::Node;
@@ -9,45 +8,63 @@ use super::rows::{Rows, nudge};
 use super::score::Score;
 use super::stack::{Stack, Step};
 use crate::board::Board;
+use crate::hardware::prefetch;
 
 const BUCKETS: usize = 16_384;
 const CORRECTION_LIMIT: i32 = 1024;
 
-#[derive(Zeroable)]
 pub struct Corrections {
     /// By pawns, White's pieces and Black's pieces, each for either side to move.
     by_structure: [[[i16; 2]; BUCKETS]; 3],
     /// By the opponent's last move, paired with our last move and with the one before it.
-    by_moves: [Rows<{ Step::LANDINGS }>; 2],
+    by_moves: Rows<{ 2 * Step::LANDINGS }>,
 }
 
-#[inline]
+#[inline(always)]
 fn buckets(board: &Board) -> [usize; 3] {
-    [board.pawn_key(), board.piece_key(Color::White), board.piece_key(Color::Black)]
-        .map(|key| key as usize % BUCKETS)
+    let bucket = |key: u64| key as usize % BUCKETS;
+    [bucket(board.pawn_key()), bucket(board.piece_key(Color::White)), bucket(board.piece_key(Color::Black))]
 }
 
-#[inline]
+/// The two rows of `by_moves`, and the place in them.
+#[inline(always)]
 fn last_moves(stack: &Stack, ply: usize) -> ([usize; 2], usize) {
     let landing = |back| stack.before(ply, back).step.landing();
-    ([landing(2), landing(4)], landing(1))
+    ([landing(2), Step::LANDINGS + landing(4)], landing(1))
 }
 
 impl Corrections {
-    pub fn clear(&mut self) {
-        bytemuck::write_zeroes(&mut self.by_structure);
-        self.by_moves.iter_mut().for_each(Rows::clear);
+    pub fn new() -> Box<Self> {
+        Box::new(Self { by_structure: [[[0; 2]; BUCKETS]; 3], by_moves: Rows::new() })
     }
 
-    #[inline]
-    pub fn of(&self, stack: &Stack, board: &Board, ply: usize) -> i32 {
+    pub fn clear(&mut self) {
+        bytemuck::write_zeroes(&mut self.by_structure);
+        self.by_moves.clear();
+    }
+
+    #[inline(always)]
+    fn errors(&self, stack: &Stack, board: &Board, ply: usize) -> [&i16; 5] {
         let buckets = buckets(board);
-        let by = |kind: usize| i32::from(self.by_structure[kind][buckets[kind]][board.turn() as usize]);
+        let by = |kind: usize| &self.by_structure[kind][buckets[kind]][board.turn() as usize];
         let (ours, theirs) = last_moves(stack, ply);
-        let weighted = params::correction_pawns() * by(0)
-            + params::correction_pieces() * (by(1) + by(2))
-            + params::correction_moves() * i32::from(self.by_moves[0][ours[0]][theirs])
-            + params::correction_earlier_moves() * i32::from(self.by_moves[1][ours[1]][theirs]);
+        [by(0), by(1), by(2), &self.by_moves[ours[0]][theirs], &self.by_moves[ours[1]][theirs]]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, stack: &Stack, board: &Board, ply: usize) {
+        for error in self.errors(stack, board, ply) {
+            prefetch(error);
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, stack: &Stack, board: &Board, ply: usize) -> i32 {
+        let [&pawns, &white, &black, &moves, &earlier_moves] = self.errors(stack, board, ply);
+        let weighted = params::correction_pawns() * i32::from(pawns)
+            + params::correction_pieces() * (i32::from(white) + i32::from(black))
+            + params::correction_moves() * i32::from(moves)
+            + params::correction_earlier_moves() * i32::from(earlier_moves);
         weighted / 768
     }
 
@@ -58,9 +75,9 @@ impl Corrections {
         for (errors, bucket) in self.by_structure.iter_mut().zip(buckets(node.board)) {
             nudge(&mut errors[bucket][node.board.turn() as usize], bonus, CORRECTION_LIMIT);
         }
-        for (pairs, ours) in self.by_moves.iter_mut().zip(ours) {
-            if ours != 0 && theirs != 0 {
-                nudge(&mut pairs[ours][theirs], bonus, CORRECTION_LIMIT);
+        for ours in ours {
+            if ours % Step::LANDINGS != 0 && theirs != 0 {
+                nudge(&mut self.by_moves[ours][theirs], bonus, CORRECTION_LIMIT);
             }
         }
     }

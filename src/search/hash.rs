@@ -8,6 +8,7 @@ use zerocopy::FromBytes;
 
 use super::score::{Bound, Depth, Score};
 use crate::board::Move;
+use crate::hardware::prefetch;
 
 const SLOTS: usize = 3;
 const CHECK_BITS: usize = 21;
@@ -131,7 +132,7 @@ impl HashMemory {
         let bytes = MmapMut::map_anon(megabytes.checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?)?;
         #[cfg(target_os = "linux")]
         if let Err(error) = bytes.advise(memmap2::Advice::HugePage) {
-            log::debug!("no huge pages for the hash hash: {error}");
+            log::debug!("no huge pages for the hash table: {error}");
         }
         let clusters = (0..JOURNAL_CLUSTERS).map(|_| AtomicUsize::new(0)).collect();
         Ok(Self { bytes, journal: Journal { clusters, count: JOURNAL_CLUSTERS.into() }, age: 0 })
@@ -185,17 +186,7 @@ impl HashView<'_> {
 
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        let cluster = self.clusters.as_ptr().wrapping_add(self.index(key));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(cluster.cast());
-        }
-        #[cfg(target_arch = "aarch64")]
-        // SAFETY: a prefetch changes no state and cannot fault.
-        unsafe {
-            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) cluster, options(nostack, readonly, preserves_flags));
-        }
+        prefetch(self.clusters.as_ptr().wrapping_add(self.index(key)));
     }
 
     #[inline]

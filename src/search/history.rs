@@ -1,8 +1,6 @@
 //! The history heuristic (butterfly, pawn, continuation and capture history): which moves have caused cutoffs
 //! lately, for ordering, pruning and reductions.
 
-use bytemuck::Zeroable;
-
 use super::params;
 use super::rows::{ByLanding, Rows, nudge};
 use super::score::Depth;
@@ -14,11 +12,10 @@ const PAWN_STRUCTURES: usize = 512;
 /// The earlier moves whose continuations are counted, by plies back.
 const CONTINUED_PLIES: [usize; 4] = [1, 2, 4, 6];
 
-#[derive(Zeroable)]
 pub struct Histories {
     quiet: [i16; 8 * 4096],
-    by_pawns: Rows<PAWN_STRUCTURES>,
-    continuations: [Rows<{ Step::LANDINGS }>; 2],
+    /// A row for each earlier move, as a quiet move and as a capture, and then one for each pawn structure.
+    rows: Rows<{ 2 * Step::LANDINGS + PAWN_STRUCTURES }>,
     /// By victim, and whether it is defended.
     noisy: [[ByLanding; 2]; 7],
 }
@@ -31,11 +28,24 @@ pub fn malus(depth: Depth) -> i32 {
     -(params::history_malus() * (2 * depth.0 - 1) / 2).min(params::history_malus_most())
 }
 
+#[inline(always)]
+fn continuation_row(earlier: Step) -> usize {
+    usize::from(earlier.captures) * Step::LANDINGS + earlier.landing()
+}
+
+#[inline(always)]
+fn pawn_row(board: &Board) -> usize {
+    2 * Step::LANDINGS + board.pawn_key() as usize % PAWN_STRUCTURES
+}
+
 impl Histories {
+    pub fn new() -> Box<Self> {
+        Box::new(Self { quiet: [0; _], rows: Rows::new(), noisy: bytemuck::Zeroable::zeroed() })
+    }
+
     pub fn clear(&mut self) {
         self.quiet.fill(0);
-        self.by_pawns.clear();
-        self.continuations.iter_mut().for_each(Rows::clear);
+        self.rows.clear();
         bytemuck::write_zeroes(&mut self.noisy);
     }
 
@@ -43,9 +53,7 @@ impl Histories {
     #[cfg(test)]
     pub fn saturate(&mut self) {
         self.quiet.fill(HISTORY_LIMIT as i16);
-        for rows in &mut self.continuations {
-            (0..Step::LANDINGS).for_each(|row| rows[row].fill(HISTORY_LIMIT as i16));
-        }
+        (0..2 * Step::LANDINGS).for_each(|row| self.rows[row].fill(HISTORY_LIMIT as i16));
     }
 
     /// Fleeing a threat and walking into one are counted apart from the same move in peace.
@@ -79,7 +87,7 @@ pub struct QuietRows<'a> {
 
 impl QuietRows<'_> {
     /// How well a move has done, for pruning and reducing.
-    #[inline]
+    #[inline(always)]
     pub fn merit(&self, mv: Move) -> i32 {
         let landing = Step::new(self.board, mv).landing();
         i32::from(self.quiet[Histories::quiet_slot(self.board, mv)])
@@ -88,7 +96,7 @@ impl QuietRows<'_> {
     }
 
     /// The merit together with weaker evidence, for ordering.
-    #[inline]
+    #[inline(always)]
     pub fn promise(&self, mv: Move) -> i32 {
         let landing = Step::new(self.board, mv).landing();
         let distant = i32::from(self.continuations[2][landing]) + i32::from(self.continuations[3][landing]);
@@ -97,21 +105,18 @@ impl QuietRows<'_> {
 }
 
 impl Histories {
-    #[inline]
+    #[inline(always)]
     pub fn quiet_rows<'b>(&'b self, stack: &Stack, board: &'b Board, ply: usize) -> QuietRows<'b> {
-        let continuation = |back| {
-            let step = stack.before(ply, back).step;
-            &self.continuations[usize::from(step.captures)][step.landing()]
-        };
-        QuietRows {
-            board,
-            quiet: &self.quiet,
-            by_pawns: &self.by_pawns[board.pawn_key() as usize % PAWN_STRUCTURES],
-            continuations: CONTINUED_PLIES.map(continuation),
+        let by_pawns = &self.rows[pawn_row(board)];
+        let mut continuations = [by_pawns; CONTINUED_PLIES.len()];
+        // `array::map` is not reliably inlined.
+        for (row, back) in continuations.iter_mut().zip(CONTINUED_PLIES) {
+            *row = &self.rows[continuation_row(stack.before(ply, back).step)];
         }
+        QuietRows { board, quiet: &self.quiet, by_pawns, continuations }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn merit(&self, stack: &Stack, board: &Board, ply: usize, mv: Move) -> i32 {
         if mv.is_noisy() { self.noisy(board, mv) } else { self.quiet_rows(stack, board, ply).merit(mv) }
     }
@@ -122,8 +127,7 @@ impl Histories {
             return nudge(&mut self.noisy[victim][defended][landing], bonus, HISTORY_LIMIT);
         }
         let step = Step::new(board, mv);
-        let by_pawns = &mut self.by_pawns[board.pawn_key() as usize % PAWN_STRUCTURES];
-        nudge(&mut by_pawns[step.landing()], bonus, HISTORY_LIMIT);
+        nudge(&mut self.rows[pawn_row(board)][step.landing()], bonus, HISTORY_LIMIT);
         nudge(&mut self.quiet[Self::quiet_slot(board, mv)], bonus, HISTORY_LIMIT);
         self.reward_continuation(stack, ply, step, bonus);
     }
@@ -132,8 +136,7 @@ impl Histories {
         for back in CONTINUED_PLIES {
             let earlier = stack.before(ply, back).step;
             if earlier.is_move() {
-                let row = &mut self.continuations[usize::from(earlier.captures)][earlier.landing()];
-                nudge(&mut row[step.landing()], bonus, HISTORY_LIMIT);
+                nudge(&mut self.rows[continuation_row(earlier)][step.landing()], bonus, HISTORY_LIMIT);
             }
         }
     }

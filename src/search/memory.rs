@@ -21,8 +21,8 @@ impl Memory {
     pub fn new(network: Arc<Network>) -> Self {
         Self {
             evaluator: Evaluator::new(network, Kernel::fastest(), MAX_PLY),
-            histories: bytemuck::zeroed_box(),
-            corrections: bytemuck::zeroed_box(),
+            histories: Histories::new(),
+            corrections: Corrections::new(),
             lines: Lines::new(),
             logarithms: Logarithms::new(),
         }

@@ -8,6 +8,7 @@ use super::history::Histories;
 use super::params;
 use super::stack::Stack;
 use crate::board::{Board, MAX_MOVES, Move, MoveKind, Sink, Stage, worth};
+use crate::hardware::specialised;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
@@ -24,6 +25,13 @@ type Ranked = i32;
 struct Ranker<'a, F> {
     moves: &'a mut ArrayVec<Ranked, MAX_MOVES>,
     rank: F,
+}
+
+impl<'a, F: Fn(Move) -> i32> Ranker<'a, F> {
+    #[inline(always)]
+    fn new(moves: &'a mut ArrayVec<Ranked, MAX_MOVES>, rank: F) -> Self {
+        Self { moves, rank }
+    }
 }
 
 impl<F: Fn(Move) -> i32> Sink for Ranker<'_, F> {
@@ -86,6 +94,7 @@ impl Picker {
         });
     }
 
+    #[inline(always)]
     pub fn next(&mut self, histories: &Histories, stack: &Stack, board: &Board, ply: usize) -> Option<Move> {
         if self.phase == Phase::HashMove {
             self.phase = Phase::FindNoisy;
@@ -96,7 +105,7 @@ impl Picker {
         if self.phase == Phase::FindNoisy {
             self.phase = Phase::GoodNoisy;
             let rank = |mv| 8 * board.gain(mv) + histories.noisy(board, mv) / 4;
-            board.generate(Stage::Noisy, &mut Ranker { moves: &mut self.moves, rank });
+            board.generate(Stage::Noisy, &mut Ranker::new(&mut self.moves, rank));
         }
         if self.phase == Phase::GoodNoisy {
             if let Some(mv) = self.next_good_noisy(board) {
@@ -104,11 +113,13 @@ impl Picker {
             }
             self.phase = Phase::Quiet;
             if !self.skips_quiets {
-                self.find_quiets(histories, stack, board, ply);
+                specialised!(self.find_quiets(histories, stack, board, ply));
             }
         }
         if self.phase == Phase::Quiet {
-            if let Some(ranked) = (!self.skips_quiets).then(|| self.take_best()).flatten() {
+            if !self.skips_quiets
+                && let Some(ranked) = self.take_best()
+            {
                 return Move::from_bits(ranked as u16);
             }
             self.phase = Phase::BadNoisy;
@@ -118,7 +129,7 @@ impl Picker {
         Move::from_bits(ranked as u16)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_good_noisy(&mut self, board: &Board) -> Option<Move> {
         loop {
             let ranked = self.take_best()?;
@@ -136,28 +147,40 @@ impl Picker {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn find_quiets(&mut self, histories: &Histories, stack: &Stack, board: &Board, ply: usize) {
         let rows = histories.quiet_rows(stack, board, ply);
         let (checks, dangers) = (board.checking_squares(), board.danger_squares());
-        let rank = |mv: Move| {
-            let role = board.mover(mv).role;
-            let (check, danger) = (checks[role as usize - 1], dangers[role as usize - 1]);
-            let escape = i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-            let safe_check = i32::from(check.contains(mv.to()) && board.exchange_reaches(mv, 0));
-            let tactics = escape * worth(role) * params::order_danger() + safe_check * params::order_check();
-            (rows.promise(mv) + tactics) >> 3
-        };
-        board.generate(Stage::Quiet, &mut Ranker { moves: &mut self.moves, rank });
+        let mut ranker = Ranker::new(
+            &mut self.moves,
+            #[inline(always)]
+            |mv: Move| {
+                let role = board.mover(mv).role;
+                let (check, danger) = (checks[role as usize - 1], dangers[role as usize - 1]);
+                let escape = i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
+                let safe_check = i32::from(check.contains(mv.to()) && board.exchange_reaches(mv, 0));
+                let tactics =
+                    escape * worth(role) * params::order_danger() + safe_check * params::order_check();
+                (rows.promise(mv) + tactics) >> 3
+            },
+        );
+        board.generate(Stage::Quiet, &mut ranker);
     }
 
     /// Most nodes use only a few of their moves, so picking beats sorting.
-    #[inline]
+    #[inline(always)]
     fn take_best(&mut self) -> Option<Ranked> {
         loop {
-            let waiting = self.moves[self.bad_count..].iter().enumerate();
-            let best = waiting.map(|(index, &ranked)| i64::from(ranked) << 32 | index as i64).max()?;
-            let ranked = self.moves.swap_remove(self.bad_count + best as u32 as usize);
+            // Two passes without a branch, which vectorise. No two moves rank the same.
+            let waiting = &self.moves[self.bad_count..];
+            let (mut best, mut place) = (*waiting.first()?, 0);
+            for &ranked in waiting {
+                best = best.max(ranked);
+            }
+            for (index, &ranked) in waiting.iter().enumerate() {
+                place |= if ranked == best { index as u32 } else { 0 };
+            }
+            let ranked = self.moves.swap_remove(self.bad_count + place as usize);
             if Move::from_bits(ranked as u16) != self.hash_move {
                 return Some(ranked);
             }

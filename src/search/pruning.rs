@@ -87,6 +87,7 @@ impl Worker<'_> {
 
         let mut passed = *board;
         passed.pass();
+        self.hash.prefetch(passed.key());
         let frame = self.stack.at(ply);
         (frame.played, frame.step, frame.moves_tried) = (None, Step::default(), 0);
         let barrier = self.past.push_null(board);
@@ -128,6 +129,7 @@ impl Worker<'_> {
         picker.keep_good_noisy((raised - node.evaluation) / UNITS_PER_MATERIAL);
         self.stack.at(ply).moves_tried = 0;
         while let Some(mv) = picker.next(&self.memory.histories, &self.stack, node.board, ply) {
+            self.anticipate(node.board, mv);
             let score = self.descend(node.board, ply, mv, |worker, child| {
                 let mut scout = |depth| {
                     worker.search::<false>(Node::scout(child, ply + 1, depth, -raised + 1, expects_cutoff))

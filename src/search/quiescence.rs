@@ -9,6 +9,7 @@ use super::pruning::{UNITS_PER_MATERIAL, is_futile};
 use super::score::{Bound, Depth, Score};
 use super::worker::Worker;
 use crate::board::{Board, Move};
+use crate::hardware::specialised;
 
 pub const QUIESCENCE_PLIES: i32 = 8;
 const RECAPTURES_FROM: i32 = 5;
@@ -28,9 +29,15 @@ pub fn only_recaptures(board: &Board, plies: i32) -> bool {
 
 impl Worker<'_> {
     /// `node.depth` is 0 on entry, and counts down through the plies of quiescence.
+    #[inline(always)]
     pub(super) fn quiescence<const PV: bool>(&mut self, node: &mut Node) -> Score {
+        specialised!(self.play_out::<PV>(node))
+    }
+
+    #[inline(always)]
+    fn play_out<const PV: bool>(&mut self, node: &mut Node) -> Score {
         let plies = -std::mem::replace(&mut node.depth, Depth::QUIESCENCE).0;
-        if let Some(score) = self.settle::<PV>(node).or_else(|| self.probe_hash::<PV>(node)) {
+        if let Some(score) = self.settle_or_recall::<PV>(node) {
             return score;
         }
         if plies >= QUIESCENCE_PLIES {
@@ -48,6 +55,7 @@ impl Worker<'_> {
             picker.keep_good_noisy(-params::quiescence_exchange());
         }
         while let Some(mv) = picker.next(&self.memory.histories, &self.stack, node.board, node.ply) {
+            self.anticipate(node.board, mv);
             node.moves_tried += 1;
             if self.skips_capture(node, mv, plies) {
                 continue;

@@ -2,23 +2,25 @@
 
 use std::ops::{Index, IndexMut};
 
-use bytemuck::Zeroable;
-
 use super::stack::Step;
+use crate::hardware::HugeSlice;
 
 pub type ByLanding = [i16; Step::LANDINGS];
 
 /// A shallow search touches few rows, and would take less time than clearing them all.
-#[derive(Zeroable)]
 pub struct Rows<const COUNT: usize> {
-    rows: [ByLanding; COUNT],
+    rows: HugeSlice<[ByLanding; COUNT]>,
     /// False at first, so that the first clearing also takes the page faults.
     is_clean: [bool; COUNT],
 }
 
 impl<const COUNT: usize> Rows<COUNT> {
+    pub fn new() -> Self {
+        Self { rows: HugeSlice::zeroed(1), is_clean: [false; COUNT] }
+    }
+
     pub fn clear(&mut self) {
-        for (row, is_clean) in self.rows.iter_mut().zip(&mut self.is_clean) {
+        for (row, is_clean) in self.rows[0].iter_mut().zip(&mut self.is_clean) {
             if !std::mem::replace(is_clean, true) {
                 row.fill(0);
             }
@@ -29,17 +31,17 @@ impl<const COUNT: usize> Rows<COUNT> {
 impl<const COUNT: usize> Index<usize> for Rows<COUNT> {
     type Output = ByLanding;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, row: usize) -> &ByLanding {
-        &self.rows[row]
+        &self.rows[0][row]
     }
 }
 
 impl<const COUNT: usize> IndexMut<usize> for Rows<COUNT> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, row: usize) -> &mut ByLanding {
         self.is_clean[row] = false;
-        &mut self.rows[row]
+        &mut self.rows[0][row]
     }
 }
 

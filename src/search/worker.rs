@@ -74,6 +74,12 @@ impl<'a> Worker<'a> {
         self
     }
 
+    /// Called as soon as a move is thought of, since its entry takes longer to arrive than the move to make.
+    #[inline(always)]
+    pub(super) fn anticipate(&self, board: &Board, mv: Move) {
+        self.hash.prefetch(board.likely_key_after(mv));
+    }
+
     /// Plays `mv`, scores the new position with `search`, and returns that score for the mover.
     #[inline(always)]
     pub(super) fn descend(
@@ -83,13 +89,13 @@ impl<'a> Worker<'a> {
         mv: Move,
         search: impl FnOnce(&mut Self, &Board) -> Score,
     ) -> Score {
-        self.hash.prefetch(board.likely_key_after(mv));
         let frame = self.stack.at(ply);
         frame.played = Some(mv);
         frame.step = Step::new(board, mv);
         frame.history_slot = Histories::quiet_slot(board, mv);
         let mut child = *board;
         self.memory.evaluator.push(child.play(mv));
+        self.memory.corrections.prefetch(&self.stack, &child, ply + 1);
         self.past.push(board);
         self.nodes += u64::from(!self.aborted);
         let score = -search(self, &child);

@@ -67,7 +67,10 @@ impl Records {
             }
             for (number, record) in (start + 1..).zip(record::read(path, start..end)?) {
                 let (record, path) = (record?, path.display());
-                ensure!(record::is_sound(&record), "record {number} of {path} is not a bulletformat position");
+                ensure!(
+                    record::is_sound(&record),
+                    "record {number} of {path} is not a bulletformat position"
+                );
                 records.push(record);
             }
         }
@@ -134,7 +137,8 @@ pub mod tests {
                 record::pack(&Board::new(), Color::White, score, KnownOutcome::Draw, index / length).unwrap()
             };
             let records: Vec<_> = (0..games * length).zip(&mut scores).map(pack).collect();
-            fs::write(folder.path().join(format!("{name}.bin")), ChessBoard::as_bytes_slice(&records)).unwrap();
+            fs::write(folder.path().join(format!("{name}.bin")), ChessBoard::as_bytes_slice(&records))
+                .unwrap();
         }
         let sources = find_sources(&[folder.path().into()]).unwrap();
         (folder, sources)

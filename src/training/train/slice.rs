@@ -11,6 +11,7 @@ use multiversion::multiversion;
 use super::adam::{Parameters, Row, Step, lanes};
 use super::batch::{Batch, Change};
 use crate::eval::network::{Block, FEATURE_UNIT, LANES, MAX_OUTPUT_WEIGHT, OUTPUT_UNIT, PIECE_INPUTS, Shape};
+use crate::hardware::prefetch;
 
 const UNIT: f32 = FEATURE_UNIT as f32;
 const PER_SQUARED_UNIT: f32 = 1.0 / (UNIT * UNIT);
@@ -109,29 +110,28 @@ pub fn forward(slice: &mut Slice, batch: &Batch) {
     let rows = slice.quantised.as_slice();
     let biases = rows[slice.features.len() - 1];
     let (mut inputs, mut changes) = (batch.inputs.as_slice(), batch.changes.as_slice());
+    let fine = |row: usize| slice.outputs[row].weights.0.map(|weight| nearest(weight * FINE_OUTPUT_UNIT));
+    let weights: Vec<_> = (0..slice.outputs.len()).map(|row| [fine(row), fine(row ^ 1)]).collect();
+    // The other slices have pushed these out of the cache, and in order they come back far sooner.
+    rows.iter().for_each(|row| prefetch(row));
     slice.clipped.resize(batch.samples.len(), Levels([[0; LANES]; 2]));
-    let mut samples = batch.samples.iter().zip(&mut slice.clipped);
+    slice.shares.resize(batch.samples.len(), 0.0);
+    let mut samples = batch.samples.iter().zip(&mut slice.clipped).zip(&mut slice.shares);
     for family in &batch.families {
         let mut common = [biases; 2];
         for pair in take(&mut inputs, family.inputs) {
             common[0] = add_blocks(&common[0], &rows[usize::from(pair[0])]);
             common[1] = add_blocks(&common[1], &rows[usize::from(pair[1])]);
         }
-        for (sample, clipped) in samples.by_ref().take(family.members.into()) {
+        for ((sample, clipped), share) in samples.by_ref().take(family.members.into()) {
             let mut sums = common;
             for change in take(&mut changes, sample.changes) {
                 sums[0] = apply_change(&sums[0], rows, change, 0);
                 sums[1] = apply_change(&sums[1], rows, change, 1);
             }
             *clipped = Levels([clip(sums[0]), clip(sums[1])]);
+            *share = activate(&sums, &weights[usize::from(sample.output)]);
         }
-    }
-
-    let fine = |row: usize| slice.outputs[row].weights.0.map(|weight| nearest(weight * FINE_OUTPUT_UNIT));
-    let weights: Vec<_> = (0..slice.outputs.len()).map(|row| [fine(row), fine(row ^ 1)]).collect();
-    slice.shares.resize(batch.samples.len(), 0.0);
-    for ((sample, clipped), share) in batch.samples.iter().zip(&slice.clipped).zip(&mut slice.shares) {
-        *share = activate(clipped.0.as_flattened(), weights[usize::from(sample.output)].as_flattened());
     }
 }
 
@@ -223,11 +223,16 @@ fn apply_change(sums: &Block, rows: &[Block], change: &Change, side: usize) -> B
 /// Sums in integers, since the compiler may not reorder a sum of floats. A square loses its last four
 /// bits, so that all the terms fit in 32.
 #[inline(always)]
-fn activate(levels: &[u8], weights: &[i16]) -> f32 {
+fn activate(sums: &[Block; 2], weights: &[[i16; LANES]; 2]) -> f32 {
     let mut sum = 0;
-    for lane in 0..2 * LANES {
-        let level = u16::from(levels[lane]);
-        sum += i32::from(((level * level + 8) >> 4) as i16) * i32::from(weights[lane]);
+    for side in 0..2 {
+        let squares: [i16; LANES] = lanes(|lane| {
+            let level = sums[side].0[lane].max(0).min(FEATURE_UNIT as i16) as u16;
+            ((level * level + 8) >> 4) as i16
+        });
+        for lane in 0..LANES {
+            sum += i32::from(squares[lane]) * i32::from(weights[side][lane]);
+        }
     }
     sum as f32 * (16.0 * PER_SQUARED_UNIT / FINE_OUTPUT_UNIT)
 }

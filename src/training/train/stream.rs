@@ -96,7 +96,9 @@ mod tests {
                 batches.map(|record| record.score).collect::<Vec<_>>()
             });
             assert!(stream.window.capacity() <= window.max(64) && first != second);
-            assert!(fresh().at(steps + 20).unwrap().iter().map(|it| it.score).eq(second[1280..1344].to_vec()));
+            assert!(
+                fresh().at(steps + 20).unwrap().iter().map(|it| it.score).eq(second[1280..1344].to_vec())
+            );
             for mut scores in [first, second] {
                 scores.sort_unstable();
                 assert!(scores.into_iter().eq(0..3000), "in windows of {window}");

@@ -92,7 +92,7 @@ impl Model {
         let mut network = Network::zeroed(self.shape);
         let stride = self.slices.len();
         for (column, slice) in self.slices.iter().enumerate() {
-            let features = network.feature_weights.iter_mut().chain(&mut network.feature_biases);
+            let features = network.feature_weights.iter_mut().chain(&mut *network.feature_biases);
             for (block, row) in features.skip(column).step_by(stride).zip(&slice.quantised) {
                 *block = *row;
             }

@@ -188,7 +188,8 @@ fn a_network_comes_back_unchanged_from_being_a_starting_point() {
 fn a_grown_network_starts_with_the_same_scores() {
     let small = trained(20).to_network();
     let king_map = std::array::from_fn(|square| square.min(7) as u8);
-    let large = Model::from_network(&small, Shape { width: 128, king_map, output_buckets: 8 }, 2).to_network();
+    let large =
+        Model::from_network(&small, Shape { width: 128, king_map, output_buckets: 8 }, 2).to_network();
     let [mut small, mut large] = [small, large].map(|it| Evaluator::new(Arc::new(it), Kernel::fastest(), 0));
     for board in positions(8, 1000).iter().map(Board::new) {
         assert_eq!(large.reset(&board), small.reset(&board));

@@ -1,0 +1,47 @@
+//! Run-time dispatch: POPCNT, BMI and AVX2 for code that is written without them.
+
+/// Evaluates an expression as compiled for the x86-64 processors made since about 2013, if this is one. Only what
+/// is inlined into it gains, and the whole becomes one call.
+macro_rules! specialised {
+    ($work:expr) => {
+        $crate::hardware::dispatch(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use specialised;
+
+#[inline(always)]
+pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(all(target_arch = "x86_64", not(all(target_feature = "avx2", target_feature = "bmi2"))))]
+    if *x86::IS_MODERN {
+        // SAFETY: every feature that `modern` enables has been detected.
+        return unsafe { x86::modern(work) };
+    }
+    as_built(work)
+}
+
+#[inline(never)]
+fn as_built<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[cfg(all(target_arch = "x86_64", not(all(target_feature = "avx2", target_feature = "bmi2"))))]
+mod x86 {
+    use std::sync::LazyLock;
+
+    pub static IS_MODERN: LazyLock<bool> = LazyLock::new(|| {
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt")
+    });
+
+    #[inline(never)]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    pub fn modern<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
