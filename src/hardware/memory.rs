@@ -1,9 +1,11 @@
 //! Hides the latency of tables that are read at random: prefetches, and huge pages to spare the TLB.
 
+use std::io;
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
+use memmap2::MmapMut;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -22,32 +24,29 @@ pub fn prefetch<T>(place: *const T) {
     }
 }
 
-/// A boxed slice that lies on huge pages, where the system has them and it fills most of one.
+/// Zeroed memory that the system provides when it is first written, on huge pages if it has them.
+pub fn map_huge(bytes: usize) -> io::Result<MmapMut> {
+    let pages = MmapMut::map_anon(bytes)?;
+    #[cfg(target_os = "linux")]
+    if let Err(error) = pages.advise(memmap2::Advice::HugePage) {
+        log::debug!("no huge pages: {error}");
+    }
+    Ok(pages)
+}
+
+/// A boxed slice on huge pages.
 pub struct HugeSlice<T> {
-    bytes: Box<[u8]>,
-    used: Range<usize>,
+    pages: MmapMut,
+    bytes: usize,
     item: PhantomData<T>,
 }
 
 impl<T: Pod> HugeSlice<T> {
     pub fn zeroed(length: usize) -> Self {
-        let size = length * size_of::<T>();
-        let huge = (size + HUGE_PAGE / 4) / HUGE_PAGE * HUGE_PAGE;
-        let alignment = if huge > 0 { HUGE_PAGE } else { align_of::<T>() };
-        // The padding is never touched, and so takes no memory.
-        let mut bytes = vec![0; size.max(huge) + alignment].into_boxed_slice();
-        let start = bytes.as_ptr().addr().wrapping_neg() % alignment;
-        ask_for_huge_pages(&mut bytes[start..start + huge]);
-        Self { bytes, used: start..start + size, item: PhantomData }
-    }
-}
-
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "only Linux takes the advice"))]
-fn ask_for_huge_pages(pages: &mut [u8]) {
-    #[cfg(target_os = "linux")]
-    // SAFETY: the memory is ours, and this advice changes none of it. A refusal costs only speed.
-    unsafe {
-        libc::madvise(pages.as_mut_ptr().cast(), pages.len(), libc::MADV_HUGEPAGE);
+        let bytes = length * size_of::<T>();
+        // Linux aligns only a whole number of huge pages.
+        let mapped = if bytes > HUGE_PAGE { bytes.next_multiple_of(HUGE_PAGE) } else { bytes };
+        Self { pages: map_huge(mapped).expect("memory for a table"), bytes, item: PhantomData }
     }
 }
 
@@ -56,14 +55,14 @@ impl<T: Pod> Deref for HugeSlice<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.bytes[self.used.clone()])
+        bytemuck::cast_slice(&self.pages[..self.bytes])
     }
 }
 
 impl<T: Pod> DerefMut for HugeSlice<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.bytes[self.used.clone()])
+        bytemuck::cast_slice_mut(&mut self.pages[..self.bytes])
     }
 }
 

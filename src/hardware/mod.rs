@@ -4,4 +4,4 @@ mod instructions;
 mod memory;
 
 pub(crate) use instructions::{dispatch, specialised};
-pub use memory::{HugeSlice, prefetch};
+pub use memory::{HugeSlice, map_huge, prefetch};

@@ -8,7 +8,7 @@ use zerocopy::FromBytes;
 
 use super::score::{Bound, Depth, Score};
 use crate::board::Move;
-use crate::hardware::prefetch;
+use crate::hardware::{map_huge, prefetch};
 
 const SLOTS: usize = 3;
 const CHECK_BITS: usize = 21;
@@ -129,11 +129,7 @@ pub struct HashMemory {
 impl HashMemory {
     /// Reserves the memory; the system provides it when it is first written, as by `clear`.
     pub fn new(megabytes: usize) -> io::Result<Self> {
-        let bytes = MmapMut::map_anon(megabytes.checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?)?;
-        #[cfg(target_os = "linux")]
-        if let Err(error) = bytes.advise(memmap2::Advice::HugePage) {
-            log::debug!("no huge pages for the hash table: {error}");
-        }
+        let bytes = map_huge(megabytes.checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?)?;
         let clusters = (0..JOURNAL_CLUSTERS).map(|_| AtomicUsize::new(0)).collect();
         Ok(Self { bytes, journal: Journal { clusters, count: JOURNAL_CLUSTERS.into() }, age: 0 })
     }

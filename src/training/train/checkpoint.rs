@@ -86,3 +86,17 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_released_checkpoint_opens_whole() {
+        let packed = include_bytes!("../../../tests/released/checkpoint.zlib");
+        let (run, model) = parse(&miniz_oxide::inflate::decompress_to_vec_zlib(packed).unwrap()).unwrap();
+        assert_eq!((run.steps_done, run.recipe.epochs, run.recipe.window), (46, 100_000, 64_000_000));
+        let weights = model.to_network().feature_weights;
+        assert!(weights.iter().flat_map(|block| block.0).eq((-3..=3).cycle().take(768 * 32)));
+    }
+}
