@@ -21,7 +21,7 @@ SHARE := $(DESTDIR)$(PREFIX)/share
 
 .PHONY: build test lint perft bench budget ordering score mates match levels gauntlet sprt soak ratings tablebases endings
 .PHONY: marks outcomes
-.PHONY: pgo fuzz network install dist
+.PHONY: spsa pgo fuzz network install dist
 
 build:
 	RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)" \
@@ -31,7 +31,7 @@ build:
 	cp "$(NATIVE)/release/candor$(SUFFIX)" "$(BINARY)"
 
 pgo:
-	bash bench/pgo.sh "$(BINARY)"
+	bash bench/pgo.sh "$(BINARY)" -Ctarget-cpu=native
 
 test:
 	$(CARGO) test --locked --all-features
@@ -60,6 +60,10 @@ mates: $(BUILT)
 
 match levels gauntlet sprt: $(BUILT)
 	$(PYTHON) bench/matches.py $@ "$(CANDOR)"
+
+spsa:
+	$(if $(ENGINE),,$(MAKE) build EXE=target/candor-tune FEATURES=tune)
+	$(PYTHON) bench/spsa.py "$(or $(ENGINE),target/candor-tune$(SUFFIX))"
 
 network fuzz:
 	bash bench/$@.sh

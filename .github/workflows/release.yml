@@ -15,20 +15,16 @@ jobs:
       matrix:
         include:
           # The C runtime is linked in, so that users need neither a recent glibc nor Visual C++'s DLLs.
-          - { os: ubuntu-24.04, binary: candor, flags: "-C target-feature=+crt-static" }
-          - { os: windows-latest, binary: candor.exe, flags: "-C target-feature=+crt-static" }
+          - { os: ubuntu-24.04, binary: candor, flags: "-Ctarget-feature=+crt-static" }
+          - { os: windows-latest, binary: candor.exe, flags: "-Ctarget-feature=+crt-static" }
           - { os: macos-latest, binary: candor, flags: "" }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable && rustup default stable
+      - run: rustup update stable && rustup default stable && rustup component add llvm-tools
       - run: cargo test --locked
-      # Naming the target keeps the flags away from macros, which must be shared libraries.
-      - run: echo "TARGET=$(rustc --print host-tuple)" >> "$GITHUB_ENV"
-      - run: cargo build --release --locked --target "$TARGET"
-        env:
-          RUSTFLAGS: ${{ matrix.flags }}
-      - run: bash .ci/archive "target/$TARGET/release/${{ matrix.binary }}"
+      - run: bash bench/pgo.sh "target/${{ matrix.binary }}" ${{ matrix.flags }}
+      - run: bash .ci/archive "target/${{ matrix.binary }}"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
