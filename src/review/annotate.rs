@@ -13,6 +13,8 @@ const BETTER_SIGNATURE: &str = "Candor's line";
 const REFUTATION_SIGNATURE: &str = "Candor's refutation";
 /// Closes a remark with its checksum, by which a later review knows that nobody has written in it.
 const SEAL: &str = "[%candor ";
+/// Of a remark. With its commands, a line then stays within the 255 bytes that PGN allows.
+const LONGEST_LINE: usize = 200;
 /// The glyphs from `!` to `?!`, of which a move takes only one.
 const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
 
@@ -32,6 +34,7 @@ pub fn annotate(notes: &mut Vec<Token>, ply: u32, san: &str, judgement: &Judgeme
             _ => verdict((!judged).then_some(mark), &best.step.san),
         };
         let text = verdict + &reason.text;
+        let text = if text.len() > LONGEST_LINE { text.replacen("better. ", "better.\n", 1) } else { text };
         remark += &format!("{text} {} ", seal(text.as_bytes()));
         if mark != Mark::OnlyMove && !notes.iter().any(|note| first_move(note) == Some(&best.step.san)) {
             notes.push(variation(ply, &best.moves.line, &format!("{}{BETTER_SIGNATURE}", eval(best.score))));

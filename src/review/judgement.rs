@@ -17,8 +17,10 @@ use crate::rules::Game;
 pub const FAULT_POINTS: [f64; 3] = [5.0, 10.0, 15.0];
 /// An only move is so far ahead of the next.
 pub const ONLY_MOVE_POINTS: f64 = 15.0;
-/// With these chances a side is winning: then neither is its second move bad, nor the other side's best good.
-const WINNING: f64 = 70.0;
+/// A second move that keeps these chances is good too.
+const GOOD_CHANCES: f64 = 60.0;
+/// With fewer, even the best move is not good.
+const LIVING_CHANCES: f64 = 30.0;
 /// The halfmoves of a line that are given, unless it mates or its reason needs more.
 const SHOWN_PLIES: usize = 10;
 
@@ -123,8 +125,8 @@ impl Judgement {
         let outclassed = finding.rival.as_ref().filter(|rival| {
             let second = chances(rival.value);
             own - second >= ONLY_MOVE_POINTS
-                && second < WINNING
-                && 100.0 - own < WINNING
+                && second < GOOD_CHANCES
+                && own > LIVING_CHANCES
                 && !finding.is_obvious
         });
         let (mark, reason) = match outclassed {

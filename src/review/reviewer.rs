@@ -259,3 +259,41 @@ impl Study<'_> {
         finding
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    const GAME: &[u8] = b"1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0";
+
+    /// The review, and the progress that it told of. It is stopped once so much is done.
+    fn reviewed(threads: usize, stop_at: f64) -> (Value, Vec<f64>) {
+        let (control, told) = (Control::new(), Mutex::new(Vec::new()));
+        let progress = |done: f64| {
+            told.lock().unwrap().push(done);
+            if done >= stop_at {
+                control.stop();
+            }
+        };
+        let mut reviewer =
+            Reviewer::new(threads, Effort { nodes: Some(4000), ..Effort::default() }, Detail::Tables);
+        let review = reviewer.review(1, &mut Record::parse(GAME).unwrap(), &control, &progress).unwrap();
+        (json!(review), told.into_inner().unwrap())
+    }
+
+    #[test]
+    fn any_number_of_threads_gives_the_same_review_and_spends_the_whole_effort() {
+        let ((alone, _), (shared, told)) = (reviewed(1, 2.0), reviewed(3, 2.0));
+        assert_eq!(alone, shared);
+        assert!(told.is_sorted() && told[told.len() - 1] > 0.9, "{told:?}");
+    }
+
+    #[test]
+    fn a_stop_leaves_the_first_moves_judged() {
+        let (review, told) = reviewed(1, 0.05);
+        assert_eq!((&review["complete"], &review["accuracy"]["white"]), (&json!(false), &Value::Null));
+        assert_eq!(review["moves"].as_array().unwrap().len(), told.len());
+    }
+}

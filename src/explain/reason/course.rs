@@ -7,10 +7,8 @@ use shakmaty::{Chess, Color, Move, Position, Role};
 use super::Draw;
 use crate::rules::{Ending, Game, legal_moves};
 
-/// A player cannot be expected to see further, and the far end of a line is the least certain.
-const MOST_PLIES: usize = 10;
-/// A pawn that falls later than this is seldom the point.
-const MOST_PAWN_PLIES: usize = 7;
+/// By when a pawn, two pawns, or a piece must fall to be the point. The far end of a line is the least certain.
+const MOST_PLIES: [usize; 3] = [7, 10, 12];
 /// Material counts as won only if the line keeps it for so long, or to its end.
 const KEPT_PLIES: usize = 8;
 const MOST_DRAW_PLIES: usize = 14;
@@ -80,7 +78,7 @@ impl<'a> Course<'a> {
     /// The first lasting gain of `side`, or a later one that is greater by more than a pawn.
     pub fn haul(&self, side: Color) -> Option<Haul> {
         let start = lead(&self.positions[0], side);
-        let last = self.moves.len().min(MOST_PLIES + KEPT_PLIES);
+        let last = self.moves.len().min(MOST_PLIES[2] + KEPT_PLIES);
         let net = |plies: usize| lead(&self.positions[plies], side) - start;
         let settled: Vec<_> = (1..=last).filter(|&plies| self.is_settled(plies)).collect();
         // A line may break off in the middle of a trade.
@@ -91,7 +89,7 @@ impl<'a> Course<'a> {
             let mut nets = later.map(|&later| net(later)).chain((last <= plies + KEPT_PLIES).then(at_end));
             nets.all(|kept| kept >= (net(plies) - 1).max(1))
         };
-        let is_near = |plies: usize| plies <= if net(plies) > 1 { MOST_PLIES } else { MOST_PAWN_PLIES };
+        let is_near = |plies: usize| plies <= MOST_PLIES[net(plies).clamp(1, 3) as usize - 1];
         let gains = settled.iter().copied().filter(|&plies| net(plies) > 0 && is_near(plies) && lasts(plies));
         let plies = gains.reduce(|first, later| if net(later) > net(first) + 1 { later } else { first })?;
         let plies = 1 + self.moves[..plies].iter().rposition(changes_material)?;

@@ -57,9 +57,10 @@ impl Comparison<'_> {
         format!("{} {}", if self.is_owed(haul) { "wins back" } else { "wins" }, phrases::material(haul))
     }
 
-    /// The change of standing, where the material alone would make too little of it.
-    fn beyond_material(&self, haul: &Haul) -> Option<String> {
-        self.turn().filter(|_| self.is_more_than(haul))
+    /// A sentence on the change of standing, where less than a piece would make too little of it.
+    fn beyond_material(&self, haul: &Haul) -> String {
+        let turn = self.turn().filter(|_| haul.net < 3 && self.is_more_than(haul));
+        turn.map(|turn| format!(". The move {turn}")).unwrap_or_default()
     }
 
     /// "12. Qa4+ forks…", or "after 12. Bxf6 Qxf6, 13. Nd5 forks…".
@@ -77,15 +78,15 @@ impl Comparison<'_> {
             return self.against(Kind::AllowsPromotion, text, moves, Facts::default());
         }
         let motif = Motif::find(&self.own, !self.mover, haul);
-        let also = self.beyond_material(haul).map(|turn| format!(" and {turn}")).unwrap_or_default();
+        let also = self.beyond_material(haul);
         let text = match &motif {
-            Some(Motif { name: Name::Hanging, deed, .. }) => format!("Leaves {deed} hanging{also}: {line}"),
-            Some(motif) => format!("Loses {}{also}: {}", phrases::material(haul), self.deed(moves, 1, motif)),
-            None => format!("Loses {}{also}: {line}", phrases::material(haul)),
+            Some(Motif { name: Name::Hanging, deed, .. }) => format!("Leaves {deed} hanging: {line}"),
+            Some(motif) => format!("Loses {}: {}", phrases::material(haul), self.deed(moves, 1, motif)),
+            None => format!("Loses {}: {line}", phrases::material(haul)),
         };
         let motif = motif.map(|motif| Motif { ply: motif.ply - 1, ..motif });
         let material = Some(Material::new(&haul.taken, &haul.given));
-        self.against(Kind::LosesMaterial, text, moves, Facts { material, motif, ..Facts::default() })
+        self.against(Kind::LosesMaterial, text + &also, moves, Facts { material, motif, ..Facts::default() })
     }
 
     fn missed_haul(&self, haul: &Haul) -> Reason {
@@ -107,7 +108,7 @@ impl Comparison<'_> {
         };
         // After a capture, taking back is no gift.
         let deed = if self.is_owed(haul) && haul.plies == 1 { gain } else { deed };
-        let also = self.beyond_material(haul).map(|turn| format!(". The move {turn}")).unwrap_or_default();
+        let also = self.beyond_material(haul);
         let text = format!("Misses {}, which {deed}{also}", self.best_move());
         let material = Some(Material::new(&haul.given, &haul.taken));
         self.missed(Kind::MissesMaterial, text, moves, Facts { material, motif, ..Facts::default() })

@@ -112,6 +112,10 @@ fn what_was_missed_is_named() {
         blunder("4k3/8/8/8/8/2b5/3B4/R5K1 w - -", "Bxc3", "Kg2 Bxa1", 600),
         "Leaves the rook on a1 hanging: 1... Bxa1. It also misses 1. Bxc3, which wins a bishop."
     );
+    assert_eq!(
+        blunder("4k3/7p/8/4p3/8/5N2/7P/6K1 b - -", "e4", "Kd8 Nxe5", 400),
+        "Leaves the pawn on e5 hanging: 2. Nxe5. The move turns an equal position into a losing one."
+    );
     let scholar = "r1bqkb2/pppp1ppp/8/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQq -";
     assert_eq!(
         said(scholar, ("Qxf7#", Mate(1)), ("Qd1 d5", Centipawns(1200))),
