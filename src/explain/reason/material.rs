@@ -3,7 +3,7 @@
 use serde::Serialize;
 use shakmaty::{Color, Move, Role};
 
-use super::course::{Course, Haul, lead};
+use super::course::{Course, Haul, lead, worth};
 use super::motif::{Motif, Name};
 use super::{Comparison, Facts, Kind, Reason, phrases};
 
@@ -27,10 +27,15 @@ impl Comparison<'_> {
             let more = haul.net - other.haul(side).map_or(0, |same| same.net);
             // With much compensation the material is not the point. Scores far from level flatten, hence the cap.
             let is_felt = more > 0 && self.gap() >= (15 + 30 * more).min(MOST_PER_PAWN);
-            let is_aside = haul.net == 1 && haul.plies > AT_ONCE && self.is_more_than(&haul);
+            let is_aside = haul.taken == [Role::Pawn] && haul.plies > AT_ONCE && self.is_more_than(&haul);
             (is_felt && !is_aside).then_some(haul)
         };
-        match (beyond(&self.own, &self.best, !self.mover), beyond(&self.best, &self.own, self.mover)) {
+        // A move that takes as much at once has not missed it, whatever it loses later.
+        let [own_take, best_take] =
+            [&self.own, &self.best].map(|course| course.moves[0].capture().map_or(0, worth));
+        let missed = beyond(&self.best, &self.own, self.mover)
+            .filter(|haul| haul.promotes || haul.plies > 1 || own_take < best_take);
+        match (beyond(&self.own, &self.best, !self.mover), missed) {
             (Some(lost), Some(missed)) if lost.net > 1 && missed.net > 1 && !missed.promotes => {
                 let Reason { text, .. } = &self.lost_haul(&lost);
                 let text =

@@ -116,6 +116,8 @@ fn what_was_missed_is_named() {
         blunder("4k3/7p/8/4p3/8/5N2/7P/6K1 b - -", "e4", "Kd8 Nxe5", 400),
         "Leaves the pawn on e5 hanging: 2. Nxe5. The move turns an equal position into a losing one."
     );
+    let sacrifice = blunder("2b1k3/8/5n2/8/6P1/7P/8/K7 b - -", "Kd8", "Nxg4 hxg4 Bxg4", 400);
+    assert!(sacrifice.starts_with("Loses a knight for two pawns: 2. hxg4 Bxg4."), "{sacrifice}");
     let scholar = "r1bqkb2/pppp1ppp/8/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQq -";
     assert_eq!(
         said(scholar, ("Qxf7#", Mate(1)), ("Qd1 d5", Centipawns(1200))),
@@ -143,6 +145,8 @@ fn material_is_no_reason_if_it_comes_back_or_the_best_move_loses_it_too_or_the_s
         assert_eq!(blunder(open, "Bc5", own, 140), "Turns an equal position into a clearly worse one.");
     }
     assert!(blunder(open, "Bc5", "Ba3 bxa3 d6", 20).starts_with("Scores 0.20 below 1... Bc5;"));
+    let retaken = blunder("4k3/7p/8/7b/8/8/2Q4P/R2r2K1 w - -", "Qxd1", "Rxd1 Bxd1 Kg2 Bxc2", 900);
+    assert!(retaken.starts_with("Loses the queen") && !retaken.contains("isses"), "{retaken}");
     let forked = "r3k3/2N4p/8/8/8/8/7P/6K1 b - -";
     assert!(blunder(forked, "Kd7 Nxa8 Kc8", "Kf7 Nxa8 Ke6", 200).starts_with("Turns"));
 }
