@@ -123,6 +123,9 @@ pub fn run(args: Args) -> Result<()> {
     if args.json && games > 0 {
         print(format!("\n],\"summary\":{}}}\n", serde_json::to_string(&summary)?).as_bytes())?;
     }
+    if let Some(page) = page.as_mut().filter(|_| games > 0) {
+        page.add(&serde_json::json!({ "summary": summary }), false)?;
+    }
     if !summary.is_empty() {
         say(summary.to_string());
     }

@@ -14,39 +14,48 @@ macro_rules! embed {
 
 type Files = &'static [(&'static str, &'static str)];
 
-const STYLES: Files = embed!("page.css" "board.css" "tree.css");
+const STYLES: Files = embed!("page.css" "parts.css" "board.css" "tree.css");
 /// Scripts stand after those they import, since a self-contained page joins them into one.
 const SHARED: Files = embed!(
-    "dom.js" "position.js" "wording.js" "pieces.js" "board.js" "move-list.js" "tree-layout.js" "tree-detail.js"
-    "tree.js"
+    "position.js" "wording.js" "game.js" "shown.js" "wants.js" "view-actions.js" "game-actions.js" "answers.js"
+    "state.js" "dom.js" "app.js" "packed.js" "pieces.js" "board.js" "board-input.js" "scene.js" "status.js"
+    "board-part.js" "verdict.js" "tree-depths.js" "tree-layout.js" "tree-detail.js" "tree.js" "tree-panel.js"
+);
+/// What the review page shares with the served one.
+const STUDY: Files = embed!(
+    "pgn.js" "address.js" "controls.js" "move-list.js" "table.js" "lesson.js" "graph.js" "players.js"
 );
 #[cfg(feature = "serve")]
 const PLAY: Files = embed!(
-    "play.html" "icon.svg" "api.js" "board-input.js" "exchange.js" "notes-queue.js" "notes.js" "settings.js"
-    "tree-panel.js" "play-page.js"
+    "play.html" "icon.svg" "api.js" "jobs.js" "shelf.js" "exchange.js" "notes-queue.js" "notes.js"
+    "play-controls.js" "play-page.js"
 );
 
 pub struct Template {
     command: &'static str,
     body: &'static str,
-    scripts: Files,
+    scripts: &'static [Files],
 }
 
 pub const EXPLAIN: Template = Template {
     command: "explain",
     body: include_str!("pages/explain.html"),
-    scripts: embed!("packed.js" "explain-page.js"),
+    scripts: &[SHARED, embed!("explain-page.js")],
 };
 pub const REVIEW: Template = Template {
     command: "review",
     body: include_str!("pages/review.html"),
-    scripts: embed!("packed.js" "graph.js" "review-page.js"),
+    scripts: &[SHARED, STUDY, embed!("summary.js" "review-page.js")],
 };
 
 /// A file of the page that `candor serve` shows.
 #[cfg(feature = "serve")]
 pub fn served_file(name: &str) -> Option<&'static str> {
-    [STYLES, SHARED, PLAY].into_iter().flatten().find(|(known, _)| *known == name).map(|&(_, text)| text)
+    [STYLES, SHARED, STUDY, PLAY]
+        .into_iter()
+        .flatten()
+        .find(|(known, _)| *known == name)
+        .map(|&(_, text)| text)
 }
 
 /// A page that needs no other file. It is whole after each record, so a run cut short leaves one that works.
@@ -81,7 +90,7 @@ pub fn is_own(start: &[u8]) -> bool {
 
 fn write_shell(out: &mut impl Write, Template { command, body, scripts }: &Template) -> io::Result<()> {
     let styles: String = STYLES.iter().map(|&(_, text)| text).collect();
-    let code = SHARED.iter().chain(*scripts).flat_map(|(_, text)| text.lines());
+    let code = scripts.iter().copied().flatten().flat_map(|(_, text)| text.lines());
     let code = code.filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n");
     let icon = BASE64_STANDARD.encode(include_str!("pages/icon.svg"));
     write!(

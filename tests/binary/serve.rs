@@ -40,10 +40,27 @@ impl Server {
         format!("POST /api/v1/{route} HTTP/1.1\r\nHost: {}\r\n", self.address)
     }
 
+    fn post(&self, route: &str, body: &str) -> String {
+        // An answer to HTTP/1.0 is not cut into chunks.
+        let head = self.head(route).replace("HTTP/1.1", "HTTP/1.0");
+        self.send(&format!("{head}Content-Length: {}", body.len()), body).1
+    }
+
+    fn stream(&self, route: &str, request: Value) -> Vec<Value> {
+        let answer = self.post(route, &request.to_string());
+        answer
+            .lines()
+            .filter(|line| !line.is_empty())
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    fn games(&self, pgn: &str) -> Value {
+        serde_json::from_str(&self.post("games", pgn)).unwrap()
+    }
+
     fn ask(&self, route: &str, request: Value) -> Value {
-        let body = request.to_string();
-        let (_, answer) = self.send(&format!("{}Content-Length: {}", self.head(route), body.len()), &body);
-        serde_json::from_str(&answer).unwrap()
+        serde_json::from_str(&self.post(route, &request.to_string())).unwrap()
     }
 }
 
@@ -78,6 +95,9 @@ fn an_oversized_or_garbled_request_is_refused_and_the_next_is_served() {
     let server = Server::start();
     let head = server.head("game");
     assert_eq!(server.send(&format!("{head}Content-Length: 262145"), "").0, 413);
+    let (status, message) =
+        server.send(&format!("{}Content-Length: {}", server.head("games"), (16 << 20) + 1), "");
+    assert!(status == 413 && message.contains("16 MiB"));
     // These may leave bytes unread, and Windows drops the answer when the connection is then reset.
     if cfg!(unix) {
         assert_eq!(server.send(&format!("{head}Padding: {}", "a".repeat(64 << 10)), "").0, 431);
@@ -104,6 +124,9 @@ fn bad_input_is_named() {
         ("import", json!({ "pgn": "1. e4 e5 2. Ke3" }), "at move 2. illegal move Ke3"),
         ("import", json!({ "pgn": "" }), "no game"),
         ("game", json!({ "human": "blue" }), "blue"),
+        ("game", json!({ "moves": ["e4", "f5", "Qh5+", "0000"] }), "leaves the king in check"),
+        ("analyse", json!({ "moves": ["e2e5"] }), "illegal move e2e5"),
+        ("review", json!({ "fen": "x" }), "bad FEN"),
         ("search", json!({ "rating": 5 }), "rating"),
         ("search", json!({ "level": "best" }), "best"),
     ] {
@@ -173,4 +196,80 @@ fn a_rated_opponent_varies_its_moves() {
     let choose = || server.ask("search", json!({ "rating": 800, "budget": 20 }))["move"].clone();
     let first = choose();
     assert!(first.is_string() && (0..50).any(|_| choose() != first));
+}
+
+#[test]
+fn an_analysis_comes_a_depth_at_a_time_with_every_move_and_its_reason() {
+    let server = Server::start();
+    let lines = server.stream("analyse", json!({ "moves": ["f3", "e5"], "budget": 200, "level": "normal" }));
+    let [start, depths @ .., end] = &lines[..] else { panic!("{lines:?}") };
+    assert_eq!((&start["start"]["turn"], end), (&json!("white"), &json!({ "done": true })));
+    assert!(!depths.is_empty());
+    for (line, depth) in depths.iter().zip(1..) {
+        let moves = list(&line["depth"]["moves"]);
+        assert_eq!((&line["depth"]["depth"], moves.len()), (&json!(depth), 19));
+        assert!(moves.iter().all(|each| each["reason"]["text"].is_string()));
+    }
+    let mated = server.stream("analyse", json!({ "moves": ["f3", "e5", "g4", "Qh4#"] }));
+    assert_eq!((&mated[0]["start"]["ending"], mated.len()), (&json!("Black wins by checkmate"), 2));
+}
+
+#[test]
+fn work_stops_when_its_client_leaves() {
+    let server = Server::start();
+    let body = json!({ "moves": ["e4"], "budget": 600_000 }).to_string();
+    // More than can run at once, so the last would wait ten minutes for a place.
+    for route in ["analyse", "review"].repeat(5) {
+        let mut stream = TcpStream::connect(&server.address).unwrap();
+        write!(stream, "{}Content-Length: {}\r\n\r\n{body}", server.head(route), body.len()).unwrap();
+        stream.read_exact(&mut [0; 12]).unwrap();
+    }
+    for route in ["analyse", "review"] {
+        assert_eq!(
+            server.stream(route, json!({ "moves": ["e4"], "budget": 1 })).pop().unwrap()["done"],
+            true
+        );
+    }
+}
+
+#[test]
+fn a_review_tells_its_progress() {
+    let lines = Server::start().stream("review", json!({ "moves": ["f3", "0000", "g4"], "budget": 20 }));
+    let (last, progress) = lines.split_last().unwrap();
+    let progress: Vec<_> = progress.iter().map(|line| line["progress"].as_f64().unwrap()).collect();
+    assert!(!progress.is_empty() && progress.is_sorted());
+    let moves: Vec<_> = list(&last["review"]["moves"]).iter().map(|each| text(&each["san"])).collect();
+    assert_eq!(moves, ["f3", "--", "g4"]);
+    assert!(last["review"]["moves"][2]["table"].is_string());
+}
+
+#[test]
+fn games_are_read_as_trees_and_what_is_left_out_is_named() {
+    let server = Server::start();
+    let read =
+        server.games("\u{feff}[White \"A\"]\r\n\r\n{a} 1. e4! ({b} 1. d4 d5) ({c}) e5 1-0 {d}\n\n1. e5 *");
+    let game = &read["games"][0];
+    assert_eq!(
+        game["moves"],
+        json!([
+            { "parent": 0, "san": "", "uci": "", "after": ["{a}"] },
+            { "parent": 0, "san": "e4", "uci": "e2e4", "after": ["$1", "{c}"] },
+            { "parent": 1, "san": "e5", "uci": "e7e5" },
+            { "parent": 0, "san": "d4", "uci": "d2d4", "before": ["{b}"] },
+            { "parent": 3, "san": "d5", "uci": "d7d5" },
+        ])
+    );
+    assert_eq!(
+        json!([game["tags"], game["plies"], game["result"], game["outro"]]),
+        json!([[["White", "A"]], 2, "1-0", ["{d}"]])
+    );
+    assert!(text(&read["warnings"][0]).starts_with("game 2 is left out"), "{read}");
+
+    assert_eq!(server.games("[Result \"0-1\"]\n\n1. e4 *")["games"][0]["result"], "0-1");
+    let many = server.games(&"1. e4 *\n\n".repeat(1001));
+    assert_eq!(
+        (list(&many["games"]).len(), &many["warnings"]),
+        (1000, &json!(["only the first 1000 games are read"]))
+    );
+    assert_eq!(server.games(" ")["error"], "the text holds no game");
 }

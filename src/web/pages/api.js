@@ -1,31 +1,99 @@
-// Calls to `candor serve`.
+// Calls to `candor serve`. Each ends in an answer or in plain words, even if the server hangs.
+
+import { capitalised } from "./wording.js";
+
+/** In milliseconds: how long the server may be silent, beyond the time of a search. A stream speaks every second. */
+const PATIENCE = 8000;
+const MAX_TEXT_BYTES = 16 << 20;
+
+export class Refusal extends Error {}
+
+class Unreachable extends Error {
+  unreachable = true;
+  message = "Candor does not answer. Is “candor serve” still running?";
+}
 
 /**
- * @param {"game" | "import" | "search"} route
- * @param {object} request
- * @param {AbortSignal} [signal] Aborting also stops the search.
+ * The lines of JSON that a route answers with.
+ * @param {string} route
+ * @param {object | Blob} request
+ * @param {AbortSignal} signal Aborting also stops the search.
+ * @param {number} budget How long the server may rightly be silent.
  */
-export async function ask(route, request, signal) {
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(`/api/v1/${route}`, { method: "POST", headers, body: JSON.stringify(request), signal })
-    .catch((error) => {
-      throw signal?.aborted ? error : new Error("Candor does not answer. Is “candor serve” still running?");
-    });
-  const answer = await response.json();
-  if (answer.error) throw new Error(answer.error);
+async function* linesFrom(route, request, signal, budget = 0) {
+  const stopper = new AbortController();
+  const stop = () => stopper.abort();
+  signal.addEventListener("abort", stop);
+  /** @type {<T>(waited: Promise<T>) => Promise<T>} */
+  const inTime = (waited) => {
+    const timer = setTimeout(stop, budget + PATIENCE);
+    return waited.catch(() => Promise.reject(new Unreachable())).finally(() => clearTimeout(timer));
+  };
+  try {
+    const body = request instanceof Blob ? request : new Blob([JSON.stringify(request)], { type: "application/json" });
+    const response = await inTime(fetch(`/api/v1/${route}`, { method: "POST", body, signal: stopper.signal }));
+    const [reader, decoder] = [response.body?.getReader(), new TextDecoder()];
+    let [rest, spoke] = ["", false];
+    while (reader) {
+      const { value, done } = await inTime(reader.read());
+      const lines = (rest + (done ? "\n" : decoder.decode(value, { stream: true }))).split("\n");
+      rest = lines.pop() ?? "";
+      for (const line of lines.filter(Boolean)) {
+        spoke = true;
+        yield checked(line, response);
+      }
+      if (done) break;
+    }
+    if (!spoke) checked("", response);
+  } finally {
+    signal.removeEventListener("abort", stop);
+  }
+}
+
+/**
+ * @param {string} line
+ * @param {Response} response
+ */
+function checked(line, { ok, status }) {
+  let answer;
+  try {
+    answer = JSON.parse(line);
+  } catch {
+    // It is reported below, like any other answer that makes no sense.
+  }
+  if (answer?.error && status < 500) throw new (ok ? Refusal : Error)(`${capitalised(String(answer.error))}.`);
+  if (!ok || !answer) throw new Error("Candor could not finish that.");
   return answer;
 }
 
-/** @param {unknown} error */
-export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
+/** @type {(route: string, request: object | Blob, signal: AbortSignal, budget?: number) => Promise<any>} */
+export async function ask(route, request, signal, budget) {
+  let last;
+  for await (const answer of linesFrom(route, request, signal, budget)) last = answer;
+  return last;
 }
 
 /**
- * The part of a request that names a position.
- * @param {GameState} game
- * @param {number} made How many of its moves to keep.
+ * The lines of a route that answers bit by bit, up to the one that says it is done.
+ * @param {string} route
+ * @param {object} request
+ * @param {AbortSignal} signal
  */
-export function positionIn(game, made = game.moves.length) {
-  return { fen: game.start, moves: game.moves.slice(0, made).map(({ uci }) => uci) };
+export async function* stream(route, request, signal) {
+  let done = false;
+  for await (const answer of linesFrom(route, request, signal)) {
+    done = answer.done;
+    yield answer;
+  }
+  if (!done) throw new Error("Candor could not finish that.");
+}
+
+/**
+ * @param {Blob} pgn
+ * @param {AbortSignal} signal
+ * @returns {Promise<{ games: GameText[], warnings: string[] }>}
+ */
+export async function readGames(pgn, signal) {
+  if (pgn.size > MAX_TEXT_BYTES) throw new Refusal("The text is larger than 16 MiB. “candor review” takes a file of any size.");
+  return ask("games", pgn, signal, PATIENCE);
 }

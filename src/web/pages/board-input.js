@@ -8,24 +8,38 @@ export class BoardInput {
   #legal = [];
   /** @type {string | null} */
   #held = null;
+  /** @type {Map<string, Hint>} By move, best first. */
+  #hints = new Map();
+  #isLooking = false;
   #cursor = "e2";
   #promotion = html("div", { class: "promotion", role: "dialog", "aria-label": "Promote to" });
+  #isPromotionTouched = false;
   #board;
   #play;
+  #look;
 
   /**
    * @param {import("./board.js").Board} board
    * @param {(move: LegalMove, dragged: boolean) => void} play
+   * @param {(uci: string | null) => void} look Told of the scored move that a held piece is over.
    */
-  constructor(board, play) {
+  constructor(board, play, look) {
+    this.#look = look;
     this.#board = board;
     this.#play = play;
     for (const [name, square] of board.squares) {
       square.setAttribute("role", "button");
       square.tabIndex = name === this.#cursor ? 0 : -1;
       square.addEventListener("pointerdown", (event) => this.#grab(name, square, event));
+      // The pointer takes no focus, which leaves the arrow keys to step through the game.
+      square.addEventListener("mousedown", (event) => event.preventDefault());
+      for (const type of ["pointerenter", "focus"]) square.addEventListener(type, () => this.#lookAt(name));
       // A screen reader's press is a click with no pointer before it.
-      square.addEventListener("click", (event) => event.detail === 0 && this.#press(name));
+      square.addEventListener("click", (event) => {
+        if (event.detail !== 0) return;
+        this.#focus(name);
+        this.#press(name);
+      });
       onKeys(square, {
         ArrowLeft: () => this.#walk(name, -1, 0),
         ArrowRight: () => this.#walk(name, 1, 0),
@@ -36,23 +50,52 @@ export class BoardInput {
         Escape: () => this.#hold(null),
       });
     }
-    this.#promotion.addEventListener("pointerdown", (event) => {
-      if (event.target === this.#promotion) this.#hold(null);
-    });
+    this.#promotion.addEventListener("pointerdown", () => (this.#isPromotionTouched = true));
+    this.#promotion.addEventListener("click", (event) => {
+      // The tap or double click that brought the choice up must not make it too.
+      if (event.detail > Number(this.#isPromotionTouched)) event.stopPropagation();
+      else if (event.target === this.#promotion) this.#hold(null);
+    }, { capture: true });
     onKeys(this.#promotion, { Escape: () => this.#hold(null) });
   }
 
   /** @param {LegalMove[]} legal The moves that may be chosen now. */
   offer(legal) {
-    if (legal === this.#legal) return;
     this.#legal = legal;
+    this.#isLooking = false;
     this.#hold(null);
+  }
+
+  /** @param {Map<string, Hint>} hints */
+  hint(hints) {
+    this.#hints = hints;
+    for (const [name, square] of this.#board.squares) {
+      square.querySelector(".hint")?.remove();
+      square.removeAttribute("aria-description");
+      const hint = hints.get(this.#bestTo(name) ?? "");
+      if (!hint) continue;
+      square.append(drawHint(hint));
+      square.setAttribute("aria-description", hint.text);
+    }
+  }
+
+  /** @param {string} name */
+  #bestTo(name) {
+    const moves = this.#legal.filter(({ from, to }) => from === this.#held && to[0] === name).map(({ uci }) => uci);
+    return moves.length ? [...this.#hints.keys()].find((uci) => moves.includes(uci)) : undefined;
+  }
+
+  /** @param {string} name */
+  #lookAt(name) {
+    const [uci, wasLooking] = [this.#bestTo(name), this.#isLooking];
+    this.#isLooking = Boolean(uci);
+    if (uci || wasLooking) this.#look(uci ?? null);
   }
 
   /** @param {string | null} from */
   #hold(from) {
     this.#held = from;
-    if (this.#promotion.contains(document.activeElement)) this.#focus(this.#cursor);
+    if (this.#promotion.querySelector(":focus-visible")) this.#focus(this.#cursor);
     this.#promotion.remove();
     const targets = this.#legal.filter((move) => move.from === from).flatMap((move) => move.to);
     for (const [name, square] of this.#board.squares) {
@@ -60,6 +103,8 @@ export class BoardInput {
       square.classList.toggle("target", targets.includes(name));
       square.setAttribute("aria-pressed", String(name === from));
     }
+    this.hint(this.#hints);
+    this.#lookAt("");
   }
 
   /** @param {string} name */
@@ -81,7 +126,6 @@ export class BoardInput {
 
   /** @param {string} name */
   #press(name) {
-    this.#focus(name);
     if (this.#moveTo(name, false)) return;
     this.#hold(name !== this.#held && this.#legal.some((move) => move.from === name) ? name : null);
   }
@@ -102,9 +146,11 @@ export class BoardInput {
     const choices = [..."qrbn"].flatMap((role) =>
       moves.filter((move) => move.promotion === role).map((move) => {
         const piece = move.to[0][1] === "8" ? role.toUpperCase() : role;
-        return button({ "aria-label": pieceName(piece) }, () => this.#play(move, true), drawPiece(piece));
+        const hint = this.#hints.get(move.uci);
+        return button({ "aria-label": pieceName(piece) }, () => this.#play(move, true), drawPiece(piece), hint ? drawHint(hint) : "");
       }),
     );
+    this.#isPromotionTouched = false;
     this.#promotion.replaceChildren(...choices);
     this.#board.element.append(this.#promotion);
     choices[0].focus({ preventScroll: true });
@@ -117,6 +163,7 @@ export class BoardInput {
    */
   #grab(name, square, down) {
     if (down.button !== 0 || !down.isPrimary) return;
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     const wasHeld = this.#held === name;
     const movable = square.classList.contains("movable") && !square.classList.contains("target");
     const piece = square.querySelector("svg");
@@ -140,13 +187,15 @@ export class BoardInput {
       const { x, y, width } = this.#board.element.getBoundingClientRect();
       const [column, row] = [clientX - x, clientY - y].map((offset) => Math.floor((8 * offset) / width));
       const to = onBoard(column, row) ? this.#board.squareAt(column, row) : "";
-      if (to === name && movable && !wasHeld) this.#focus(name);
-      // Acting on release keeps the click that follows off the promotion choice under it.
-      else if (to === name) setTimeout(() => this.#press(name));
+      if (to === name && movable && !wasHeld) return;
+      if (to === name) this.#press(name);
       else if (!movable || !this.#moveTo(to, true)) this.#hold(null);
     }, { signal });
   }
 }
+
+/** @type {(hint: Hint) => HTMLElement} */
+const drawHint = ({ text, grade }) => html("b", { class: `hint ${grade}` }, text);
 
 /** @param {number[]} place */
 function onBoard(...place) {

@@ -52,10 +52,6 @@ export class Board {
     this.show(this.scene);
   }
 
-  flip() {
-    this.face(this.side === "white" ? "black" : "white");
-  }
-
   /** @param {Scene} scene */
   show(scene) {
     const before = this.scene.pieces;
@@ -68,7 +64,7 @@ export class Board {
       square.classList.toggle("marked", scene.marked?.includes(name) ?? false);
       square.classList.toggle("checked", piece !== undefined && piece === king);
     }
-    this.#arrows.replaceChildren(...(scene.arrows ?? []).map(({ uci, best }) => this.#arrow(uci, best)));
+    this.#arrows.replaceChildren(...(scene.arrows ?? []).map((arrow) => this.#arrow(arrow)));
   }
 
   /** Slides the piece that moved last onto its square. */
@@ -80,16 +76,14 @@ export class Board {
     this.squares.get(to)?.firstElementChild?.animate(frames, { duration: 160, easing: "ease-out" });
   }
 
-  /**
-   * @param {string} uci
-   * @param {boolean} best
-   */
-  #arrow(uci, best) {
+  /** @param {Arrow} arrow */
+  #arrow({ uci, kind }) {
     const [[x0, y0], [x1, y1]] = [this.placeOf(uci.slice(0, 2)), this.placeOf(uci.slice(2, 4))];
     const neck = Math.hypot(x1 - x0, y1 - y0) - 0.46;
     const degrees = (Math.atan2(y1 - y0, x1 - x0) * 180) / Math.PI;
     return svg("path", {
-      class: best ? "best" : "",
+      class: kind,
+      "data-move": uci,
       d: `M.3 -.07H${neck}v-.14l.36 .21l-.36 .21v-.14H.3z`,
       transform: `translate(${x0 + 0.5} ${y0 + 0.5}) rotate(${degrees})`,
     });

@@ -36,7 +36,7 @@ export function svg(tag, attributes = {}, ...children) {
 
 /**
  * @param {Attributes} attributes
- * @param {() => void} press
+ * @param {(event: MouseEvent) => void} press
  * @param {(Node | string)[]} children
  */
 export function button(attributes, press, ...children) {
@@ -73,6 +73,65 @@ export function byId(id) {
 }
 
 /**
+ * @param {string} id
+ * @param {(event: MouseEvent) => void} press
+ */
+export function onPress(id, press) {
+  byId(id).addEventListener("click", press);
+}
+
+/**
+ * For a button that must not act on the second half of a double click, whose first half changed the page.
+ * @param {() => void} press
+ */
+export function singly(press) {
+  return (/** @type {MouseEvent} */ { detail }) => detail > 1 || press();
+}
+
+/**
+ * Makes a drawing function skip its work while its arguments stay the same.
+ * @template {unknown[]} A
+ * @param {(...inputs: A) => void} draw
+ * @returns {(...inputs: A) => void}
+ */
+export function onChange(draw) {
+  /** @type {A | undefined} */
+  let last;
+  return (...inputs) => {
+    if (last?.every((input, index) => input === inputs[index])) return;
+    last = inputs;
+    draw(...inputs);
+  };
+}
+
+/**
+ * Leaves equal text alone, so that a screen reader does not say it again.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * If drawing takes the focused element away, the focus goes to the one with its `data-key`, or else to the nearest
+ * part around it that can take it.
+ * @param {() => void} draw
+ */
+export function keepingFocus(draw) {
+  const around = [];
+  for (let part = document.activeElement; part instanceof HTMLElement && part !== document.body; part = part.parentElement) around.push(part);
+  draw();
+  const isShown = (/** @type {Element} */ element) => element.getClientRects().length > 0;
+  const current = document.activeElement;
+  if (!around.length || (current && current !== document.body && isShown(current))) return;
+  const { key } = around[0].dataset;
+  const twins = key ? around.flatMap((part) => [...part.querySelectorAll(`[data-key="${key}"]`)]) : [];
+  const heir = [around[0], ...twins, ...around.filter((part) => part.hasAttribute("tabindex"))].find(isShown);
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+}
+
+/**
  * Runs the action named by a key, unless a modifier is held or something else has used the key.
  * @param {Element} element
  * @param {Record<string, () => void>} actions
@@ -82,6 +141,7 @@ export function onKeys(element, actions) {
     if (!(event instanceof KeyboardEvent) || event.defaultPrevented) return;
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.target instanceof Element && event.target.closest("input, select, textarea, dialog")) return;
+    if (event.key === " " && event.target instanceof HTMLButtonElement) return;
     if (!Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
     actions[event.key]();

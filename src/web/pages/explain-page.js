@@ -1,26 +1,32 @@
 // The page of `candor explain`.
 
-import { Board } from "./board.js";
+import { runPage } from "./app.js";
+import { boardPart } from "./board-part.js";
 import { byId } from "./dom.js";
+import { ROOT, blankGame } from "./game.js";
 import { unpack } from "./packed.js";
-import { sceneAfter } from "./position.js";
-import { Tree } from "./tree.js";
-import { SIDE_NAMES } from "./wording.js";
+import { keyOf } from "./shown.js";
+import { initialState } from "./state.js";
+import { statusPart } from "./status.js";
+import { treePart } from "./tree-panel.js";
+import { verdictPart } from "./verdict.js";
 
 /** @type {{ tree: string, why: string | null }} */
 const { tree: packed, why } = JSON.parse(document.querySelector("script.record")?.textContent ?? "");
-const analysis = await unpack(packed);
-const board = new Board(byId("board"));
-const opening = `${SIDE_NAMES[analysis.turn]} to move`;
-const best = analysis.depths.at(-1)?.moves[0];
+/** @type {Analysis} */
+const explained = await unpack(packed);
+const asked = initialState({
+  page: "explain",
+  games: { position: blankGame({ id: "position", created: 0 }, { fen: explained.fen }) },
+  views: { position: { mode: "analyse", at: ROOT, facing: explained.turn, note: null } },
+  current: "position",
+  treeOpen: true,
+});
 
-board.face(analysis.turn);
-board.show({ ...sceneAfter(analysis.fen, []), arrows: best ? [{ uci: best.uci, best: true }] : [] });
-byId("status").textContent = opening;
-byId("fen").textContent = analysis.fen;
-byId("flip").addEventListener("click", () => board.flip());
-
-new Tree(byId("tree"), (scene, steps) => {
-  board.show(scene);
-  byId("status").textContent = steps.length ? `After ${steps.map(({ san }) => san).join(" ")}` : opening;
-}).show(analysis, why ?? undefined, "asked");
+document.querySelector("main")?.classList.toggle("asked", why !== null);
+byId("fen").textContent = explained.fen;
+runPage(
+  { ...asked, pick: why, searches: { [keyOf(asked, "analysis", ROOT)]: { analysis: explained, traced: true } } },
+  [boardPart, statusPart, verdictPart, treePart],
+  {},
+);

@@ -1,9 +1,32 @@
 // White's winning chances through a game. Clicking or dragging picks a move.
 
-import { html, svg } from "./dom.js";
-import { VERDICTS } from "./move-list.js";
+import { byId, html, onChange, svg } from "./dom.js";
+import { ROOT, mainLine, moveName, pathTo } from "./game.js";
+import { FAULTS, gameOf, viewOf } from "./shown.js";
 
-export class Graph {
+/** @type {Part} */
+export function graphPart(act, now) {
+  const graph = new Graph(byId("graph"), (index) => {
+    const id = mainLine(gameOf(now()))[index];
+    if (id !== viewOf(now()).at) act("goTo", id);
+  });
+  const plot = onChange((/** @type {Game} */ game, /** @type {Review | undefined} */ review) => {
+    let chances = review?.start?.chances ?? 50;
+    const moves = mainLine(game).map((id) => review?.moves[id]);
+    const judged = moves.slice(0, moves.findLastIndex(Boolean) + 1);
+    // A null move has no score of its own, so the graph stays level across it.
+    graph.show(judged.map((move) => ({ mark: move?.mark, chances: (chances = move?.chances ?? chances) })));
+    byId("graph").hidden = !judged.length;
+  });
+  return (state) => {
+    const [game, { at }] = [gameOf(state), viewOf(state)];
+    plot(game, state.reviews[game.id]);
+    const main = new Set(mainLine(game));
+    graph.point(pathTo(game, at).findLastIndex((id) => main.has(id)), at === ROOT ? "Start" : moveName(game, at));
+  };
+}
+
+class Graph {
   #element;
   #count = 0;
   #cursor = html("i", { class: "cursor" });
@@ -29,8 +52,8 @@ export class Graph {
     const points = heights.map((y, index) => `L${this.#across(index)} ${y}`).join("");
     const curve = `M0 ${heights[0] ?? 50}${points}H100`;
     const marks = moves.flatMap(({ mark }, index) => {
-      if (!mark) return [];
-      const dot = html("i", { class: `dot ${VERDICTS[mark]}` });
+      if (!mark || !FAULTS[mark]) return [];
+      const dot = html("i", { class: `dot ${FAULTS[mark]}` });
       Object.assign(dot.style, { left: `${this.#across(index)}%`, top: `${heights[index]}%` });
       return [dot];
     });
@@ -49,7 +72,7 @@ export class Graph {
    * @param {string} description
    */
   point(index, description) {
-    this.#cursor.style.left = `${Math.max(0, this.#across(index))}%`;
+    this.#cursor.style.left = `${Math.min(Math.max(0, this.#across(index)), 100)}%`;
     this.#element.setAttribute("aria-valuenow", String(index + 1));
     this.#element.setAttribute("aria-valuetext", description);
   }

@@ -1,30 +1,28 @@
-// A bounded queue of notes and the reader's place in it. Pure: each step returns a new queue.
+// The notes of a game's moves, and the reader's place among them. A note goes when its move does.
 
-/** @typedef {{ notes: readonly string[], cursor: number }} Queue */
+import { mainLine } from "./game.js";
 
 export const NOTES_CAPACITY = 40;
-/** @type {Queue} */
-export const NO_NOTES = { notes: [], cursor: 0 };
 
 /**
- * A reader on the newest note follows the new one. Any other stays on the same note, so the cursor
- * shifts by the number evicted, and rests on the oldest if its own note is gone.
- * @param {Queue} queue
- * @param {string[]} added
- * @returns {Queue}
+ * A reader on the newest note follows new ones. Any other stays on the same note, and rests on the oldest once
+ * that has been pushed out.
+ * @param {Game} game
+ * @param {string | null} reading The key of the note being read, or null for the newest.
  */
-export function addNotes({ notes, cursor }, added, capacity = NOTES_CAPACITY) {
-  const all = [...notes, ...added];
-  const dropped = Math.max(0, all.length - capacity);
-  const following = cursor >= notes.length - 1;
-  return { notes: all.slice(dropped), cursor: Math.max(0, (following ? all.length - 1 : cursor) - dropped) };
+export function notesQueue(game, reading, capacity = NOTES_CAPACITY) {
+  const all = mainLine(game).flatMap((id) => (game.nodes[id].notes ?? []).map((text, index) => ({ key: `${id} ${index}`, text })));
+  const notes = all.slice(-capacity);
+  const found = all.findIndex(({ key }) => key === reading);
+  return { notes, cursor: Math.max(0, found < 0 ? notes.length - 1 : found - (all.length - notes.length)) };
 }
 
 /**
- * @param {Queue} queue
+ * What to read so many notes further on.
+ * @param {ReturnType<typeof notesQueue>} queue
  * @param {number} step
- * @returns {Queue}
  */
 export function pageNotes({ notes, cursor }, step) {
-  return { notes, cursor: Math.max(0, Math.min(cursor + step, notes.length - 1)) };
+  const to = Math.max(0, cursor + step);
+  return to >= notes.length - 1 ? null : notes[to].key;
 }

@@ -1,35 +1,28 @@
 // The panel of notes from the search.
 
-import { arrowButton, html, onKeys, setIdle } from "./dom.js";
-import { NO_NOTES, addNotes, pageNotes } from "./notes-queue.js";
+import { arrowButton, byId, html, onChange, onKeys, setIdle } from "./dom.js";
+import { notesQueue, pageNotes } from "./notes-queue.js";
+import { gameOf, viewOf } from "./shown.js";
 
-export class Notes {
-  queue = NO_NOTES;
-  #text = html("p", { class: "note", "aria-live": "polite" });
-  #place = html("span", { class: "place" });
-  #older = arrowButton("left", "Older note", () => this.show(pageNotes(this.queue, -1)));
-  #newer = arrowButton("right", "Newer note", () => this.show(pageNotes(this.queue, 1)));
+/** @type {Part} */
+export function notesPart(act, now) {
+  const queue = () => notesQueue(gameOf(now()), viewOf(now()).note);
+  const page = (/** @type {number} */ step) => act("readNote", pageNotes(queue(), step));
+  const [text, place] = [html("p", { class: "note", "aria-live": "polite" }), html("span", { class: "place" })];
+  const [older, newer] = [arrowButton("left", "Older note", () => page(-1)), arrowButton("right", "Newer note", () => page(1))];
+  byId("notes").append(text, html("div", { class: "paging" }, older, newer, place));
+  onKeys(byId("notes"), { ArrowLeft: () => page(-1), ArrowRight: () => page(1) });
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
-    element.append(this.#text, html("div", { class: "paging" }, this.#older, this.#newer, this.#place));
-    onKeys(element, { ArrowLeft: () => this.#older.click(), ArrowRight: () => this.#newer.click() });
-    this.show(NO_NOTES);
-  }
-
-  /** @param {string[]} notes */
-  add(notes) {
-    this.show(addNotes(this.queue, notes));
-  }
-
-  /** @param {import("./notes-queue.js").Queue} queue */
-  show(queue) {
-    const { notes, cursor } = (this.queue = queue);
+  const write = onChange((/** @type {string | undefined} */ note) => {
     // A note is its move, a colon, and the remark.
-    const [move, ...remark] = notes[cursor]?.split(": ") ?? ["", "Notes from Candor’s search appear here as it plays."];
-    this.#text.replaceChildren(html("b", {}, move), remark.join(": "));
-    this.#place.textContent = notes.length ? `${cursor + 1} / ${notes.length}` : "";
-    setIdle(this.#older, cursor === 0);
-    setIdle(this.#newer, cursor >= notes.length - 1);
-  }
+    const [move, ...remark] = note?.split(": ") ?? ["", "Notes from Candor’s search appear here as it plays."];
+    text.replaceChildren(html("b", {}, move), remark.join(": "));
+  });
+  return () => {
+    const { notes, cursor } = queue();
+    write(notes[cursor]?.text);
+    place.textContent = notes.length ? `${cursor + 1} / ${notes.length}` : "";
+    setIdle(older, cursor === 0);
+    setIdle(newer, cursor >= notes.length - 1);
+  };
 }

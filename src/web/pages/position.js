@@ -69,6 +69,25 @@ export function moveNumber(ply) {
 }
 
 /**
+ * A line as a search gives it, in SAN and in UCI.
+ * @param {Step & { line?: string[], pv?: string[] }} move
+ * @returns {Step[]}
+ */
+export function lineOf({ san, uci, line = [san], pv = [uci] }) {
+  return pv.map((uci, index) => ({ uci, san: line[index] }));
+}
+
+/**
+ * The squares that choose a move.
+ * @param {Step} step
+ * @returns {LegalMove}
+ */
+export function asLegal({ san, uci }) {
+  const corner = uci[0] === "e" && san.startsWith("O-O") && { g: "h", c: "a" }[uci[2]];
+  return { san, uci, from: uci.slice(0, 2), to: [uci.slice(2, 4), ...(corner ? [corner + uci[1]] : [])], promotion: uci[4] ?? null };
+}
+
+/**
  * @param {string} fen
  * @param {Step[]} steps
  * @returns {Scene}

@@ -1,7 +1,7 @@
 // What the selected node of the tree means, in words, and its line.
 
 import { button, html } from "./dom.js";
-import { moveNumber, sideAt } from "./position.js";
+import { lineOf, moveNumber, sideAt } from "./position.js";
 import { SIDE_NAMES, capitalised, counted, scoreText, valueText } from "./wording.js";
 
 /**
@@ -11,8 +11,7 @@ import { SIDE_NAMES, capitalised, counted, scoreText, valueText } from "./wordin
  * @returns {Step[]}
  */
 export function lineThrough(depth, path) {
-  const { san, uci, line = [san], pv = [uci] } = path.at(-1) ?? depth.moves[0];
-  return [...path.slice(0, -1), ...pv.map((uci, index) => ({ uci, san: line[index] }))];
+  return [...path.slice(0, -1), ...lineOf(path.at(-1) ?? depth.moves[0])];
 }
 
 /**
@@ -71,7 +70,7 @@ export function describeNode(depth, path, ply, walk) {
   const name = path.length ? `${moveNumber(ply + path.length - 1)} ${node.san}` : `${SIDE_NAMES[sideAt(ply)]} to move`;
   const steps = lineThrough(depth, path).map(({ san }, index) => {
     const number = index === 0 || (ply + index) % 2 === 0 ? [html("small", {}, moveNumber(ply + index))] : [];
-    return html("span", { class: "turn" }, ...number, button({ class: "move" }, () => walk(index + 1), san));
+    return html("span", { class: "turn" }, ...number, button({ class: "move", "data-key": `line-${index}` }, () => walk(index + 1), san));
   });
   const odds = depth.moves.find((move) => move === node)?.odds;
   return [

@@ -1,9 +1,12 @@
 // Where the tree's boxes and edges go: the root, its candidates and their replies, left to right.
 
 export const BOX_HEIGHT = 24;
-// review/workers.rs keeps just so many of a review's shallower depths.
+// The review page keeps just so many of a review's shallower depths.
 const SHOWN_CANDIDATES = 5;
 const SHOWN_REPLIES = 3;
+/** In a low window, the last candidates make way for the cut-off replies of the first. */
+const FEWEST_CANDIDATES = 3;
+const FEWEST_SPARE_ROWS = 2;
 /** The advance of one character of the tree's font, and the space beside the text. */
 const CHARACTER = 7.25;
 export const BOX_PADDING = 6;
@@ -42,7 +45,10 @@ const stroke = (from, ...curves) => `M${from.join(" ")}${curves.join("")}`;
  * @param {(path: Reply[]) => number} options.characters The length of a box's text.
  */
 export function layOutTree(depth, { expanded, played, room, headroom, characters }) {
-  const candidates = depth.moves.filter((move, rank) => expanded || rank < SHOWN_CANDIDATES || move.uci === played);
+  const top = (/** @type {number} */ count) => depth.moves.filter((move, rank) => rank < count || move.uci === played);
+  let count = SHOWN_CANDIDATES;
+  while (count > FEWEST_CANDIDATES && spareRows(top(count), headroom) < FEWEST_SPARE_ROWS) count--;
+  const candidates = expanded ? depth.moves : top(count);
   const shown = shareRows(candidates, played, headroom);
   const repliesTo = (/** @type {Candidate} */ move) => move.replies.slice(0, expanded ? undefined : shown.get(move));
   const widest = (/** @type {Reply[][]} */ paths) =>
@@ -75,6 +81,9 @@ export function layOutTree(depth, { expanded, played, room, headroom, characters
   };
 }
 
+/** @type {(candidates: Candidate[], headroom: number) => number} */
+const spareRows = ({ length }, headroom) => Math.floor((headroom - 2 * MARGIN - length * FAMILY_GAP) / ROW) - length;
+
 /**
  * How many replies the folded tree draws for each move: always the best, and more while they fit.
  * @param {Candidate[]} candidates
@@ -84,7 +93,7 @@ export function layOutTree(depth, { expanded, played, room, headroom, characters
 function shareRows(candidates, played, headroom) {
   const shown = new Map(candidates.map((move) => [move, 1]));
   const queue = [...new Set([candidates[0], ...candidates.filter(({ uci }) => uci === played), ...candidates])];
-  let spare = Math.floor((headroom - 2 * MARGIN - candidates.length * FAMILY_GAP) / ROW) - candidates.length;
+  let spare = Math.max(spareRows(candidates, headroom), FEWEST_SPARE_ROWS);
   for (let rows = 2; rows <= SHOWN_REPLIES; rows++) {
     for (const move of queue) if (move.replies.length >= rows && spare-- > 0) shown.set(move, rows);
   }

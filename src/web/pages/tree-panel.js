@@ -1,80 +1,63 @@
-// The tree beside a game in play. It is fetched, with all it imports, when first asked for.
+// The tree beside the board, and the line above it that says whose search it is.
 
-import { ask, messageOf, positionIn } from "./api.js";
-import { byId, html } from "./dom.js";
-import { moveNumber, plyOf } from "./position.js";
+import { byId, onChange, setText } from "./dom.js";
+import { moveName } from "./game.js";
+import { gameOf, judgementOf, treeSubject, viewOf, viewerOf } from "./shown.js";
 import { Tree } from "./tree.js";
+import { capitalised } from "./wording.js";
 
-/** A trace is large, so only the latest few are kept. */
-const KEPT_TRACES = 8;
+/** @type {(strength: Strength | undefined) => string} */
+function strengthName(strength) {
+  if (strength?.rating) return `rating ${strength.rating}`;
+  return strength?.level && strength.level !== "max" ? `level ${capitalised(strength.level)}` : "full strength";
+}
 
-// The tree measures its panel, so its styles must be there before it draws.
-const styles = html("link", { rel: "stylesheet", href: "/tree.css" });
-await new Promise((settle) => {
-  styles.onload = styles.onerror = settle;
-  document.head.append(styles);
-});
-
-export class TreePanel {
-  /** @type {Map<string, { analysis: Analysis, replayed: boolean }>} */
-  #traces = new Map();
-  #subject = "";
-  #replay = new AbortController();
-
-  /** @param {(scene: Scene, steps: Step[]) => void} preview */
-  constructor(preview) {
-    this.tree = new Tree(byId("tree"), preview);
+/**
+ * @param {State} state
+ * @param {NonNullable<ReturnType<typeof treeSubject>>} subject
+ * @returns {{ title: string, waiting?: string, played?: string, search?: Search }}
+ */
+function contents(state, { kind, id, key }) {
+  const [game, search] = [gameOf(state), state.searches[key]];
+  const failure = Object.values(state.failures)[0]?.message;
+  if (kind === "coming") return { title: "Candor’s next move", waiting: failure ?? "Candor is thinking. Its tree appears with its move." };
+  if (kind === "analysis") {
+    if (state.page === "review") return { title: "", waiting: "There is no move to search." };
+    const time = (viewOf(state).mode === "analyse" ? state.settings.think : state.settings.budget) / 1000;
+    const title = `The position on the board: full strength, ${Math.max(time, (search?.budget ?? 0) / 1000)}\u00a0s`;
+    return { title, waiting: failure ?? "Analysing the position.", search: search?.traced ? search : undefined, played: state.pick ?? undefined };
   }
-
-  /**
-   * @param {ReturnType<typeof positionIn>} position
-   * @param {Analysis} analysis
-   */
-  keep(position, analysis, replayed = false) {
-    this.#traces.set(JSON.stringify(position), { analysis, replayed });
-    if (this.#traces.size > KEPT_TRACES) this.#traces.delete([...this.#traces.keys()][0]);
+  const [name, { uci: played, strength }] = [moveName(game, id), game.nodes[id]];
+  if (kind === "review") {
+    const missing = played === "0000" ? "A null move is not searched." : "This move was not searched.";
+    return { title: `${name}: the review’s first, shorter search`, waiting: judgementOf(state, id)?.tree ? "" : missing, search, played };
   }
+  const origin = search?.replayed ? `analysed afresh, at ${strengthName(strength)}` : "the search that chose it";
+  const waiting = failure ?? "Replaying the search: no trace was kept, so Candor is analysing this position afresh.";
+  return { title: search ? `${name}: ${origin}` : name, waiting, search, played };
+}
 
-  close() {
-    this.#replay.abort();
-    this.#subject = "";
-  }
-
-  /** Makes way for a search that is about to choose a move. */
-  expect() {
-    this.close();
-    byId("subject").textContent = "Candor’s next move";
-    this.tree.say("Candor is thinking. Its tree appears with its move.");
-  }
-
-  /**
-   * Shows the search of the position after some of a game's moves, replaying it if no trace was kept.
-   * @param {GameState} game
-   * @param {number} made
-   * @param {object} strength The level and budget to replay with.
-   */
-  async show(game, made, strength) {
-    const position = positionIn(game, made);
-    const [key, played] = [JSON.stringify(position), game.moves[made]];
-    if (key + played?.uci === this.#subject) return;
-    this.close();
-    this.#subject = key + played?.uci;
-    const name = played ? `${moveNumber(plyOf(game.start) + made)} ${played.san}` : "The position on the board";
-    byId("subject").textContent = name;
-    if (!this.#traces.has(key)) {
-      const { signal } = (this.#replay = new AbortController());
-      this.tree.say("Replaying the search: no trace was kept, so Candor is analysing this position afresh.");
-      try {
-        this.keep(position, (await ask("search", { ...position, ...strength, trace: true }, signal)).analysis, true);
-      } catch (error) {
-        if (signal.aborted) return;
-        this.#subject = "";
-        this.tree.say(messageOf(error));
-      }
-    }
-    const trace = this.#traces.get(key);
-    if (!trace) return;
-    byId("subject").textContent = `${name}: ${trace.replayed ? "analysed afresh" : "the search that chose it"}`;
-    this.tree.show(trace.analysis, played?.uci);
-  }
+/** @type {Part} */
+export function treePart(act, now) {
+  const tree = new Tree(byId("tree"), (scene, steps) => {
+    const moves = steps.map(({ san }) => san).join(" ");
+    act("preview", { scene, text: now().page === "explain" && moves ? `After ${moves}` : `In the tree: ${moves || "the root"}` });
+  });
+  let shown = "";
+  /** @type {(key: string, content: Analysis | string, viewer: Side, played?: string) => void} */
+  const show = onChange((key, content, viewer, played) => {
+    if (typeof content === "string") tree.say(content);
+    else tree.show(content, { viewer, played, tag: now().page === "explain" ? "asked" : "played", grown: key === shown });
+    shown = typeof content === "string" ? "" : key;
+  });
+  return (state) => {
+    const subject = treeSubject(state);
+    if (!state.preview) tree.release();
+    if (!subject) return show("", "", "white", undefined);
+    const { title, waiting = "", played, search } = contents(state, subject);
+    const analysis = search?.analysis;
+    setText(byId("subject"), title);
+    const tagged = subject.kind === "analysis" && state.page !== "explain" ? undefined : played;
+    show(subject.key, analysis ?? waiting, viewerOf(state, analysis?.turn ?? "white"), tagged);
+  };
 }

@@ -1,8 +1,9 @@
 // The search tree of one position, a depth at a time.
 
 import { Board } from "./board.js";
-import { arrowButton, button, html, onKeys, reveal, setIdle, svg } from "./dom.js";
+import { arrowButton, button, html, keepingFocus, onKeys, reveal, setIdle, svg } from "./dom.js";
 import { plyOf, sceneAfter } from "./position.js";
+import { seenBy, tellingDepths } from "./tree-depths.js";
 import { describeNode, lineThrough } from "./tree-detail.js";
 import { BOX_HEIGHT, BOX_PADDING, layOutTree } from "./tree-layout.js";
 import { SIDE_NAMES, capitalised, counted, valueText } from "./wording.js";
@@ -35,7 +36,7 @@ export class Tree {
   #drawing = svg("svg", { role: "none" });
   #canvas = html("div", { class: "canvas", role: "tree", tabindex: 0, "aria-label": "Search tree" }, this.#drawing);
   #perspective = html("span");
-  #words = html("div", { class: "words" });
+  #words = html("div", { class: "words", tabindex: -1 });
   /** On a narrow screen the page's board is out of sight, so the tree has a small one of its own. */
   #inset = new Board(html("div", { class: "board inset", "aria-hidden": true }));
   #parts;
@@ -77,11 +78,16 @@ export class Tree {
   }
 
   /**
-   * @param {Analysis} analysis
-   * @param {string} [played] The move made in the game, in UCI.
-   * @param {string} tag What to write beside that move.
+   * @param {Analysis} whole
+   * @param {object} options
+   * @param {Side} options.viewer The side that the scores are to be for.
+   * @param {string} [options.played] The move made in the game, in UCI.
+   * @param {string} options.tag What to write beside that move.
+   * @param {boolean} options.grown Whether it is the search already shown, gone deeper. The reader then keeps their place.
    */
-  show(analysis, played, tag = "played") {
+  show(whole, { viewer, played, tag, grown }) {
+    const analysis = { ...whole, depths: tellingDepths(whole.depths).map((depth) => seenBy(depth, viewer === whole.turn)) };
+    const reading = grown ? this.#analysis?.depths.slice(0, -1)[this.#index]?.depth : undefined;
     if (analysis.depths.length === 0) {
       this.say(`${capitalised(analysis.ending ?? "the game is over")}: there is no move to search.`);
       return;
@@ -89,21 +95,21 @@ export class Tree {
     this.#analysis = analysis;
     this.#played = played;
     this.#tag = tag;
-    this.#wanted = played ?? "";
-    this.#leading = false;
+    if (!grown) [this.#wanted, this.#leading] = [played ?? "", false];
     this.#inset.face(analysis.turn);
-    this.#perspective.textContent = `Scores are for ${SIDE_NAMES[analysis.turn]}`;
+    this.#perspective.textContent = `Scores are for ${SIDE_NAMES[viewer]}`;
     this.#choices.replaceChildren(...analysis.depths.map((depth, index) => {
       const { san } = depth.moves[0];
       const changed = index > 0 && analysis.depths[index - 1].moves[0].san !== san;
       const label = `Depth ${depth.depth}: ${san}, confidence ${Math.round(100 * depth.confidence)}%`;
-      const attributes = { class: changed ? "changed" : "", tabindex: -1, "aria-label": label, title: label };
+      const attributes = { class: changed ? "changed" : "", tabindex: -1, "data-key": `depth-${depth.depth}`, "aria-label": label, title: label };
       const choice = button(attributes, () => this.#page(index), html("small", {}, String(depth.depth)), san);
       choice.style.setProperty("--confidence", `${100 * depth.confidence}%`);
       return choice;
     }));
     if (!this.#canvas.isConnected) this.#element.replaceChildren(...this.#parts);
-    this.#page(analysis.depths.length - 1);
+    const index = analysis.depths.findIndex(({ depth }) => depth === reading);
+    this.#page(index < 0 ? analysis.depths.length - 1 : index);
   }
 
   /** @param {string} message Shown in place of a tree. */
@@ -196,16 +202,16 @@ export class Tree {
 
     const line = lineThrough(depths[this.#index], path);
     const walk = (/** @type {number} */ made) => {
-      const arrows = line.slice(made, made + 2).map(({ uci }, at) => ({ uci, best: at === 0 })).reverse();
+      const arrows = line.slice(made, made + 2).map(({ uci }, at) => ({ uci, kind: at === 0 ? "best" : "later" })).reverse();
       const scene = { ...sceneAfter(fen, line.slice(0, made)), arrows };
       this.#words.querySelectorAll(".move").forEach((move, at) => move.setAttribute("aria-current", String(at === made - 1)));
       this.#inset.show(scene);
       if (this.#leading) this.#preview(scene, line.slice(0, made));
     };
-    this.#words.replaceChildren(...describeNode(depths[this.#index], path, plyOf(fen), (made) => {
+    keepingFocus(() => this.#words.replaceChildren(...describeNode(depths[this.#index], path, plyOf(fen), (made) => {
       this.#leading = true;
       walk(made);
-    }));
+    })));
     walk(path.length);
     reveal(this.#canvas, node);
   }

@@ -1,4 +1,4 @@
-// The JSON that the binary hands to the pages. docs/explain.md describes it.
+// The JSON that the binary hands to the pages. docs/explain.md and docs/api.md describe it.
 
 type Side = "white" | "black";
 type Score = { cp: number } | { mate: number };
@@ -23,6 +23,7 @@ interface Candidate extends Reply {
   ending: string | null;
   legal_replies: number;
   replies: Reply[];
+  reason?: Reason;
 }
 
 interface Depth {
@@ -40,30 +41,76 @@ interface Analysis {
   depths: Depth[];
 }
 
-interface ReviewedMove extends Step {
-  /** White's score once the move is made. */
+interface Reason {
+  text: string;
+  kind: string;
+  /** In UCI, from the position after the move. */
+  refutation: string[];
+}
+
+/** A move of a table. Its score is the mover's. Only a review's tables have marks. */
+interface Row extends Step {
   score: Score;
-  /** White's winning chances once the move is made, from 0 to 100. */
+  bound?: Reply["bound"];
+  depth?: number;
+  line?: string[];
+  pv?: string[];
+  reason?: Reason;
+  mark?: string | null;
+  lost?: number;
+}
+
+/** A review of one move. Scores and chances are White's, once the move is made. */
+interface Judgement extends Step {
+  score: Score;
   chances: number;
   lost: number;
-  mark: "?!" | "?" | "??" | null;
-  best: Step;
-  comment: string;
-  tree: string;
+  mark: "!" | "?!" | "?" | "??" | null;
+  reason: Reason;
+  best: Row;
+  refutation: { line: string[]; pv: string[] };
+  table: string | null;
+  tree: string | null;
 }
 
-interface NullMove extends Step, Partial<Record<"score" | "chances" | "mark" | "best", undefined>> {
+/** A move with what its annotator wrote. */
+interface Noted extends Step {
+  before?: string;
   comment: string;
-  tree: null;
+  glyphs: number[];
+  variations: Noted[][];
 }
 
-interface ReviewedGame {
+type Tally = Record<"moves" | "only_moves" | "inaccuracies" | "mistakes" | "blunders", number> & { accuracy: number | null };
+type Tallies = Tally & { phases: Record<"opening" | "middlegame" | "ending", Tally> };
+
+interface GameReview {
   number: number;
   tags: Record<string, string>;
   error: string | null;
+  complete: boolean;
   fen: string;
-  accuracy: Record<Side, number | null>;
-  moves: (ReviewedMove | NullMove)[];
+  comment: string;
+  start: { chances: number } | null;
+  sides: Record<Side, Tallies>;
+  moves: (Noted & Partial<Judgement>)[];
+}
+
+interface Summary {
+  players: (Tallies & { name: string; games: number })[];
+}
+
+type Tag = [string, string];
+
+/** A game as `/api/v1/games` reads it. */
+interface GameText {
+  fen: string;
+  chess960?: boolean;
+  tags: Tag[];
+  moves: Omit<Move, "children">[];
+  plies: number;
+  result?: string;
+  outro: string[];
 }
 
 interface LegalMove extends Step {
@@ -75,6 +122,7 @@ interface LegalMove extends Step {
 
 interface GameState {
   start: string;
+  chess960: boolean;
   fen: string;
   turn: Side;
   check: boolean;
@@ -89,12 +137,4 @@ interface SearchAnswer {
   move: string | null;
   notes: string[];
   analysis: Analysis | null;
-}
-
-/** What a board draws. */
-interface Scene {
-  pieces: Map<string, string>;
-  marked?: string[];
-  checked?: Side;
-  arrows?: { uci: string; best: boolean }[];
 }

@@ -9,10 +9,22 @@ export function scoreText(score) {
 }
 
 /**
- * A node's value: a bound always carries its sign, and an unsearched move has no number.
- * @param {Pick<Reply, "score" | "bound">} node
+ * The same value for the other side.
+ * @template {Pick<Reply, "score"> & Partial<Pick<Reply, "bound">>} N
+ * @param {N} node
+ * @returns {N}
  */
-export function valueText({ score, bound }) {
+export function reversed(node) {
+  const { score, bound } = node;
+  const other = score && ("mate" in score ? { mate: -score.mate } : { cp: -score.cp });
+  return { ...node, score: other, bound: bound === "lower" ? "upper" : bound === "upper" ? "lower" : bound };
+}
+
+/**
+ * A node's value: a bound always carries its sign, and an unsearched move has no number.
+ * @param {Pick<Reply, "score"> & Partial<Pick<Reply, "bound">>} node
+ */
+export function valueText({ score, bound = "exact" }) {
   if (!score) return "–";
   return { exact: "", lower: "≥", upper: "≤", unsearched: "" }[bound] + scoreText(score);
 }
@@ -24,6 +36,26 @@ export function valueText({ score, bound }) {
  */
 export function counted(count, one, many = `${one}s`) {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
+
+/** @type {Record<string, string>} */
+const GLYPHS = {
+  $1: "!", $2: "?", $3: "!!", $4: "??", $5: "!?", $6: "?!", $7: "□", $10: "=", $13: "∞", $14: "⩲", $15: "⩱", $16: "±",
+  $17: "∓", $18: "+−", $19: "−+",
+};
+
+/** @type {(note: string) => boolean} */
+const isProse = (note) => /^[{;%(]/.test(note);
+
+/** @param {string[]} notes What PGN has about a move. */
+export function glyphsIn(notes = []) {
+  return notes.filter((note) => !isProse(note)).map((note) => GLYPHS[note] ?? note).join(" ");
+}
+
+/** @param {string[]} notes What people wrote, without commands such as `[%clk 0:01:00]`. */
+export function proseIn(notes = []) {
+  const bare = notes.filter(isProse).map((note) => (note[0] === "{" ? note.slice(1, -1) : note.replace(/^[;%]/, "")));
+  return bare.join(" ").replace(/\[%[^[\]]*\]/g, "").trim();
 }
 
 /** @param {string} text */

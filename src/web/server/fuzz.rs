@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::http::{self, Server};
 use super::search::Searcher;
+use super::study::Study;
 
 /// Stands in a request for the length of its body, which chance would never get right.
 const LENGTH: &[u8] = b"$LENGTH";
@@ -15,7 +16,7 @@ fn find(bytes: &[u8], part: &[u8]) -> Option<usize> {
 pub fn requests(bytes: &[u8]) {
     thread_local! {
         static RUNTIME: tokio::runtime::Runtime = http::runtime().unwrap();
-        static SERVER: Server = Server { port: 80, searcher: Searcher::new(Duration::ZERO) };
+        static SERVER: Server = Server { port: 80, searcher: Searcher::new(Duration::ZERO), study: Study::new(Duration::ZERO) };
     }
     let mut request = bytes.to_vec();
     if let (Some(at), Some(head)) = (find(bytes, LENGTH), find(bytes, b"\r\n\r\n")) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use http_body_util::{BodyExt, Either, Full, LengthLimitError, Limited};
 use hyper::body::{Body, Bytes, Incoming};
 use hyper::header::{self, HeaderValue};
 use hyper::server::conn::http1;
@@ -19,22 +19,27 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
 use super::search::Searcher;
-use super::state;
+use super::stream::Stream;
+use super::study::Study;
+use super::{games, state};
 use crate::engine::threads::STACK_BYTES;
 use crate::web::page::served_file;
 
-const MAX_BODY_BYTES: usize = 256 << 10;
+const JSON_LIMIT: (usize, &str) = (256 << 10, "256 KiB");
+const PGN_LIMIT: (usize, &str) = (16 << 20, "16 MiB");
 const MAX_HEAD_BYTES: usize = 64 << 10;
 const MAX_CONNECTIONS: usize = 128;
 const MAX_BUDGET: Duration = Duration::from_secs(10);
+const MAX_STUDY_BUDGET: Duration = Duration::from_secs(600);
 /// How long a request's head, and then its body, may take to arrive.
 const PATIENCE: Duration = Duration::from_secs(10);
 const CONTENT_POLICY: &str = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-type Answer = Response<Full<Bytes>>;
+type Answer = Response<Either<Full<Bytes>, Stream>>;
 
 struct Refusal(StatusCode, String);
 
@@ -47,6 +52,7 @@ impl From<anyhow::Error> for Refusal {
 pub struct Server {
     pub port: u16,
     pub searcher: Searcher,
+    pub study: Study,
 }
 
 pub fn runtime() -> io::Result<Runtime> {
@@ -61,8 +67,11 @@ pub fn protocol() -> http1::Builder {
 
 pub async fn serve(listener: std::net::TcpListener) -> Result<()> {
     listener.set_nonblocking(true)?;
-    let server =
-        Arc::new(Server { port: listener.local_addr()?.port(), searcher: Searcher::new(MAX_BUDGET) });
+    let server = Arc::new(Server {
+        port: listener.local_addr()?.port(),
+        searcher: Searcher::new(MAX_BUDGET),
+        study: Study::new(MAX_STUDY_BUDGET),
+    });
     let listener = TcpListener::from_std(listener)?;
     let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     loop {
@@ -106,6 +115,12 @@ impl Server {
             (&Method::POST, "/api/v1/search") => {
                 Ok(json(&self.searcher.search(read_json(request).await?).await?))
             }
+            (&Method::POST, "/api/v1/games") => {
+                let pgn = read_body(request, PGN_LIMIT).await?;
+                Ok(verdict(spawn_blocking(move || games::read(&pgn)).await.map_err(anyhow::Error::from)?))
+            }
+            (&Method::POST, "/api/v1/analyse") => Ok(lines(self.study.analyse(read_json(request).await?)?)),
+            (&Method::POST, "/api/v1/review") => Ok(lines(self.study.review(read_json(request).await?)?)),
             (&Method::GET | &Method::HEAD, path) => file(path).ok_or_else(missing),
             _ => Err(missing()),
         }
@@ -130,17 +145,20 @@ impl Server {
     }
 }
 
-async fn read_json<T: DeserializeOwned>(request: Request<Incoming>) -> Result<T, Refusal> {
-    let too_large = || Refusal(StatusCode::PAYLOAD_TOO_LARGE, "the request is larger than 256 KiB".into());
-    if request.body().size_hint().lower() > MAX_BODY_BYTES as u64 {
+async fn read_body(request: Request<Incoming>, (limit, named): (usize, &str)) -> Result<Bytes, Refusal> {
+    let too_large = || Refusal(StatusCode::PAYLOAD_TOO_LARGE, format!("the request is larger than {named}"));
+    if request.body().size_hint().lower() > limit as u64 {
         return Err(too_large());
     }
-    let body = match timeout(PATIENCE, Limited::new(request.into_body(), MAX_BODY_BYTES).collect()).await {
-        Ok(Ok(body)) => body.to_bytes(),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => return Err(too_large()),
-        _ => return Err(Refusal(StatusCode::REQUEST_TIMEOUT, "the request never arrived in full".into())),
-    };
-    serde_json::from_slice(&body)
+    match timeout(PATIENCE, Limited::new(request.into_body(), limit).collect()).await {
+        Ok(Ok(body)) => Ok(body.to_bytes()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
+        _ => Err(Refusal(StatusCode::REQUEST_TIMEOUT, "the request never arrived in full".into())),
+    }
+}
+
+async fn read_json<T: DeserializeOwned>(request: Request<Incoming>) -> Result<T, Refusal> {
+    serde_json::from_slice(&read_body(request, JSON_LIMIT).await?)
         .map_err(|error| Refusal(StatusCode::BAD_REQUEST, format!("bad JSON: {error}")))
 }
 
@@ -152,11 +170,11 @@ fn file(path: &str) -> Option<Answer> {
         "svg" => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    Some(respond(media_type, served_file(name)?.into()))
+    Some(respond(media_type, Either::Left(served_file(name)?.into())))
 }
 
 /// That a FEN or a move is wrong is an answer like any other, and no failure of the request.
-fn verdict(state: Result<state::State>) -> Answer {
+fn verdict(state: Result<impl Serialize>) -> Answer {
     state.map_or_else(
         |error| json(&serde_json::json!({ "error": format!("{error:#}") })),
         |state| json(&state),
@@ -164,11 +182,18 @@ fn verdict(state: Result<state::State>) -> Answer {
 }
 
 fn json(value: &impl Serialize) -> Answer {
-    respond("application/json", serde_json::to_vec(value).expect("answers are plain data").into())
+    respond(
+        "application/json",
+        Either::Left(serde_json::to_vec(value).expect("answers are plain data").into()),
+    )
 }
 
-fn respond(media_type: &'static str, body: Bytes) -> Answer {
-    let mut answer = Response::new(Full::new(body));
+fn lines(stream: Stream) -> Answer {
+    respond("application/x-ndjson", Either::Right(stream))
+}
+
+fn respond(media_type: &'static str, body: Either<Full<Bytes>, Stream>) -> Answer {
+    let mut answer = Response::new(body);
     let headers = [
         (header::CONTENT_TYPE, media_type),
         (header::CACHE_CONTROL, "no-store"),

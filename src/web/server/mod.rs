@@ -2,10 +2,13 @@
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod games;
 mod http;
 mod notes;
 mod search;
 mod state;
+mod stream;
+mod study;
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};

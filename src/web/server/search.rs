@@ -53,7 +53,7 @@ pub struct Searcher {
 }
 
 /// Ends a search whose request has been dropped, as when the page takes a move back or reloads.
-struct StopOnDrop(Arc<Control>);
+pub struct StopOnDrop(pub Arc<Control>);
 
 impl Drop for StopOnDrop {
     fn drop(&mut self) {

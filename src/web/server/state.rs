@@ -7,8 +7,10 @@ use shakmaty::{Move, Position};
 use crate::explain::analysis::Step;
 use crate::explain::wording::ending_text;
 use crate::rules::lines::to_text;
-use crate::rules::pgn::{MAX_PLIES, PieceKind, Pieces, Record};
+use crate::rules::pgn::{MAX_PLIES, NULL_MOVE, PieceKind, Pieces, Record, Turn};
 use crate::rules::{Ending, FenWarning, Game, legal_moves};
+
+const NULL_UCI: &str = "0000";
 
 #[derive(Deserialize)]
 pub struct Played {
@@ -34,6 +36,7 @@ pub struct Import {
 #[derive(Serialize)]
 pub struct State {
     start: String,
+    chess960: bool,
     moves: Vec<Step>,
     fen: String,
     turn: &'static str,
@@ -59,7 +62,8 @@ struct Legal {
 pub struct Replay {
     start: Game,
     warnings: Vec<FenWarning>,
-    moves: Vec<Move>,
+    /// `None` is a null move.
+    moves: Vec<Option<Move>>,
     pub end: Game,
 }
 
@@ -71,16 +75,35 @@ impl Played {
             None => Default::default(),
         };
         let mut game = start.clone();
-        let play = |text: &String| game.parse_move(text).inspect(|&played| game.play(played));
-        let moves = self.moves.iter().map(play).collect::<Result<_, _>>()?;
+        let play = |text: &String| {
+            let played = (text != NULL_UCI).then(|| game.parse_move(text)).transpose()?;
+            ensure!(played.is_some() || !game.position().is_check(), "a null move leaves the king in check");
+            game.take_turn(played);
+            Ok(played)
+        };
+        let moves = self.moves.iter().map(play).collect::<Result<_>>()?;
         Ok(Replay { start, warnings, moves, end: game })
     }
 }
 
+impl Replay {
+    pub fn record(&self, tags: &[(&str, &str)]) -> Record {
+        let mut record = Record::new(tags, self.start.clone(), &[]);
+        record.turns.extend(self.moves.iter().map(|&played| Turn { played, notes: Vec::new() }));
+        record
+    }
+}
+
+/// A move, or for `None` a null move.
+pub fn step(game: &Game, played: Option<Move>) -> Step {
+    played.map_or_else(
+        || Step { san: NULL_MOVE.into(), uci: NULL_UCI.into() },
+        |played| Step::new(game, played),
+    )
+}
+
 pub fn of_position(played: &Played) -> Result<State> {
-    let Replay { start, warnings, moves, .. } = played.replay()?;
-    let warnings = warnings.iter().map(FenWarning::to_string).collect();
-    Ok(State { warnings, ..State::new(start, &moves, played.human) })
+    Ok(State::new(&played.replay()?, played.human))
 }
 
 /// The main line of the first game.
@@ -95,19 +118,22 @@ pub fn of_pgn(Import { pgn }: &Import) -> Result<State> {
     // A game that is played on has no null moves.
     let skipped = record.turns.iter().rposition(|turn| turn.played.is_none()).map_or(0, |last| last + 1);
     warnings.extend((skipped > 0).then(|| "the game is loaded from after its last null move".into()));
-    let moves: Vec<_> = record.turns[skipped..].iter().filter_map(|turn| turn.played).collect();
+    let moves: Vec<_> = record.turns[skipped..].iter().map(|turn| turn.played).collect();
     // Later requests name the start by its FEN alone, so castling is written as that FEN implies.
     let start = Game::from_fen(&record.positions().nth(skipped).unwrap_or_default().fen(), false)?.0;
-    Ok(State { warnings, ..State::new(start, &moves, None) })
+    let mut end = start.clone();
+    moves.iter().for_each(|&played| end.take_turn(played));
+    Ok(State { warnings, ..State::new(&Replay { start, warnings: Vec::new(), moves, end }, None) })
 }
 
 impl State {
-    fn new(start: Game, moves: &[Move], human: Option<Side>) -> Self {
+    fn new(replay: &Replay, human: Option<Side>) -> Self {
+        let Replay { start, warnings, moves, .. } = replay;
         let mut game = start.clone();
         let mut steps = Vec::new();
         for &played in moves {
-            steps.push(Step::new(&game, played));
-            game.play(played);
+            steps.push(step(&game, played));
+            game.take_turn(played);
         }
         let ending = game.ending();
         let result = match ending {
@@ -128,14 +154,15 @@ impl State {
         let legal = if ending.is_none() { legal_moves(game.position()) } else { Vec::new() };
         Self {
             start: start.fen(),
+            chess960: start.castling_mode().is_chess960(),
             moves: steps,
             fen: game.fen(),
             turn: game.position().turn().fold_wb("white", "black"),
             check: game.position().is_check(),
             legal: legal.into_iter().map(|choice| Legal::new(&game, choice)).collect(),
             ending: ending.map(ending_text),
-            pgn: to_text(&Record::new(&tags, start, moves).to_pgn()),
-            warnings: Vec::new(),
+            pgn: to_text(&replay.record(&tags).to_pgn()),
+            warnings: warnings.iter().map(FenWarning::to_string).collect(),
         }
     }
 }

@@ -1,0 +1,71 @@
+// A game as PGN. It is written here so that a game can be taken out while the server is gone.
+
+import { ROOT, START, inReadingOrder, turnAfter } from "./game.js";
+import { moveNumber } from "./position.js";
+
+const LINE_LENGTH = 79;
+
+/**
+ * @param {Game} game
+ * @param {string | null} [ending] How the rules end the game, if that is known.
+ */
+export function resultOf(game, ending) {
+  const { result, san } = game.nodes[game.end];
+  if (result && result !== "*") return result;
+  if (san.endsWith("#")) return turnAfter(game, game.end) === "white" ? "0-1" : "1-0";
+  return ending?.startsWith("draw") ? "1/2-1/2" : "*";
+}
+
+/**
+ * A loaded game's own tags, or else those of a casual game.
+ * @param {Game} game
+ * @returns {Tag[]}
+ */
+export function tagsOf({ tags, created, opposed, human, chess960, fen }) {
+  if (tags.length) return tags;
+  const day = new Date(created);
+  const date = [day.getFullYear(), day.getMonth() + 1, day.getDate()].map((part) => String(part).padStart(2, "0"));
+  const name = (/** @type {Side} */ side) => (!opposed ? "?" : side === human ? "Player" : "Candor");
+  return Object.entries({
+    Event: "Casual game", Site: "?", Date: date.join("."), Round: "-", White: name("white"), Black: name("black"), Result: "*",
+    ...(chess960 && { Variant: "Chess960" }),
+    ...(fen !== START && { SetUp: "1", FEN: fen }),
+  });
+}
+
+/**
+ * @param {Game} game
+ * @param {Written[]} line
+ * @returns {string[]}
+ */
+function wordsOf(game, line) {
+  let follows = false;
+  return line.flatMap(({ id, ply, repeated, variations }) => {
+    const { san } = game.nodes[id];
+    const { before = [], after = [] } = repeated ? {} : game.nodes[id];
+    const move = follows && ply % 2 && !before.length ? san : `${moveNumber(ply).replace("…", "...")} ${san}`;
+    follows = !variations.length && after.every((note) => note.startsWith("$"));
+    return [...before, move, ...after, ...variations.flatMap((variation) => ["(", ...wordsOf(game, variation), ")"])];
+  });
+}
+
+/**
+ * @param {Game} game
+ * @param {string | null} [ending]
+ */
+export function writePgn(game, ending) {
+  const result = resultOf(game, ending);
+  const isAsLoaded = game.tags.length > 0 && result === game.nodes[game.end].result;
+  const header = tagsOf(game).map(([name, value]) => {
+    return `[${name} "${/^result$/i.test(name) && !isAsLoaded ? result : value.replace(/[\\"]/g, "\\$&")}"]`;
+  });
+  const lines = [""];
+  for (const word of [...(game.nodes[ROOT].after ?? []), ...wordsOf(game, inReadingOrder(game)), result, ...game.outro]) {
+    const last = lines[lines.length - 1];
+    // A comment after % must start its line, and one after % or ; ends it.
+    if (last && (word.startsWith("%") || last.length + word.length >= LINE_LENGTH)) lines.push(word);
+    else lines[lines.length - 1] = last ? `${last} ${word}` : word;
+    if (/^[%;]/.test(word)) lines.push("");
+  }
+  return `${header.join("\n")}\n\n${lines.join("\n").trimEnd()}\n`;
+}

@@ -1,0 +1,91 @@
+//! Analysis and review for the page: always at full strength, and told as they go.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::json;
+use shakmaty::Position;
+use tokio::sync::Semaphore;
+
+use super::state::Played;
+use super::stream::Stream;
+use crate::engine::{Engine, Event, Limits, Report, RootScores, threads};
+use crate::explain::analysis::Depth;
+use crate::explain::wording::ending_text;
+use crate::review::{Detail, Effort, Reviewer};
+
+/// Each has an engine of its own, so that none holds up a game. A review has one for each core.
+const MAX_ANALYSES: usize = 4;
+const MAX_REVIEWS: usize = 1;
+
+#[derive(Deserialize)]
+pub struct Request {
+    #[serde(flatten)]
+    played: Played,
+    /// In milliseconds: for the position, or for each move of a review.
+    budget: Option<u64>,
+    #[serde(default)]
+    trace: bool,
+}
+
+pub struct Study {
+    analyses: Arc<Semaphore>,
+    reviews: Arc<Semaphore>,
+    max_budget: Duration,
+}
+
+impl Study {
+    pub fn new(max_budget: Duration) -> Self {
+        let places = |count| Arc::new(Semaphore::new(count));
+        Self { analyses: places(MAX_ANALYSES), reviews: places(MAX_REVIEWS), max_budget }
+    }
+
+    fn budget(&self, request: &Request, usual_ms: u64) -> Duration {
+        Duration::from_millis(request.budget.unwrap_or(usual_ms)).min(self.max_budget)
+    }
+
+    pub fn analyse(&self, request: Request) -> Result<Stream> {
+        let game = request.played.replay()?.end;
+        let limits = Limits::default().time(self.budget(&request, 1000));
+        Ok(Stream::start(self.analyses.clone(), move |speaker, control| {
+            let turn = game.position().turn().fold_wb("white", "black");
+            let ending = game.ending().map(ending_text);
+            speaker.say(&json!({ "start": { "fen": game.fen(), "turn": turn, "ending": ending } }));
+            let mut engine = Engine::new();
+            engine.options.root_scores = RootScores::All;
+            engine.options.trace = request.trace;
+            engine.search(&game, &limits, control, |event| {
+                if let Event::Depth(table @ Report { confidence: Some(_), depth: 1.., .. }) = event {
+                    speaker.say(&json!({ "depth": Depth::explained(&game, &table, request.trace) }));
+                }
+            });
+            speaker.say(&json!({ "done": true }));
+        }))
+    }
+
+    pub fn review(&self, request: Request) -> Result<Stream> {
+        let mut record = request.played.replay()?.record(&[]);
+        let effort = Effort::time(self.budget(&request, 300));
+        Ok(Stream::start(self.reviews.clone(), move |speaker, control| {
+            let told = Mutex::new(0);
+            let progress = |done: f64| {
+                let percent = (100.0 * done) as u32;
+                let mut told = told.lock().expect("telling does not panic");
+                if percent > *told {
+                    *told = percent;
+                    speaker.say(&json!({ "progress": f64::from(percent) / 100.0 }));
+                }
+            };
+            let mut reviewer = Reviewer::new(threads::cores(), effort, Detail::Tables);
+            match reviewer.review(1, &mut record, control, &progress) {
+                Ok(mut review) => {
+                    review.pack();
+                    speaker.say(&json!({ "review": review, "done": true }));
+                }
+                Err(error) => speaker.say(&json!({ "error": format!("the review failed: {error}") })),
+            }
+        }))
+    }
+}
