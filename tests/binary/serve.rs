@@ -127,6 +127,7 @@ fn bad_input_is_named() {
         ("game", json!({ "moves": ["e4", "f5", "Qh5+", "0000"] }), "leaves the king in check"),
         ("analyse", json!({ "moves": ["e2e5"] }), "illegal move e2e5"),
         ("review", json!({ "fen": "x" }), "bad FEN"),
+        ("review", json!({ "moves": ["e4"], "pgn": "1. d4 *" }), "another game"),
         ("search", json!({ "rating": 5 }), "rating"),
         ("search", json!({ "level": "best" }), "best"),
     ] {

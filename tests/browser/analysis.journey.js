@@ -65,7 +65,7 @@ served("the keyboard keeps its place while the page redraws", async (page) => {
   await load(page, "PGN", SCHOLAR);
   await page.select("#think", "600000");
   await press(page, "Analyse");
-  await shows(page, ".row");
+  await shows(page, ".row:last-child .value", "#1");
   await page.focus("#rows");
   await keys(page, "End");
   await until(page, () => document.querySelector('[data-key="refutation-1"]')?.focus() ?? document.activeElement.dataset.key);
@@ -110,6 +110,31 @@ served("one press reviews the game just played, whose mistakes can be tried agai
   await shows(page, "#lesson-text", "The best move is");
   assert.equal((await moves(page)).length, 4);
   assert.ok(!(await page.evaluate(() => window.requests.some(({ route }) => route === "review"))));
+});
+
+served("a review goes out in the PGN, with what was explored since, and takes the place of an earlier one", async (page) => {
+  const words = async () => (await exported(page)).replace(/\s+/g, " ");
+  await load(page, "PGN", '[White "Me"]\n\n1. f3 {Mine.} e5 (1... d5 {Also mine.}) 2. g4 Qh4# 0-1', "Review");
+  await shows(page, ".player.white", "accuracy");
+  await press(page, "Analyse");
+  await move(page, "b2b3");
+  await move(page, "a7a5");
+  await reload(page);
+  await shows(page, "#moves", "a5");
+  const reviewed = await words();
+  assert.match(reviewed, /"Me".*\{Mine\.\}.*\( 1\. b3 a5 \).*\{Also mine\.\}/);
+  assert.match(reviewed, /g4 \$4 \{ \[%eval #-1\] Candor: blunder.*Candor's line.*\( 2\. g4 \{ Candor's refutation \} 2\.\.\. Qh4# \)/);
+
+  await load(page, "PGN", await exported(page), "Review");
+  await shows(page, ".player.white", "accuracy");
+  const again = await words();
+  for (const once of ["{Mine.}", "( 1. b3 a5 )", "g4 $4 { [%eval #-1] Candor: blunder", "( 2. g4 {"]) assert.equal(again.split(once).length, 2, again);
+  assert.equal(again.slice(again.indexOf("g4 $4")).split("Candor's line").length, 2, again);
+
+  await press(page, "FEN / PGN");
+  await click(page, "#with-review");
+  await press(page, "Close");
+  assert.equal(await words(), reviewed);
 });
 
 served("a pasted or dropped PGN is reviewed, game after game", async (page) => {

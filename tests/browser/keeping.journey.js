@@ -163,6 +163,21 @@ served("a loaded PGN comes out as it went in, however much is explored", async (
   assert.equal((await exported(page)).replace(/\s+/g, " "), ANNOTATED.replace("Bb5", "Bb5 ( 3. Bb5 a6 )").replace(/\s+/g, " "));
 });
 
+served("a first move with a comment that is taken back stays, as a variation", async (page) => {
+  await load(page, "PGN", "1. e4 {Mine.} e5 *");
+  await press(page, "Take back");
+  assert.deepEqual([await moves(page), await texts(page, ".variation .move")], [[], ["e4", "e5"]]);
+});
+
+served("of several files, one without a game is named and the others are loaded", async (page) => {
+  await page.evaluate(() => {
+    const files = [new File([], "empty.pgn"), new File(["1. d4 *"], "good.pgn")];
+    dispatchEvent(Object.assign(new Event("drop"), { dataTransfer: { files } }));
+  });
+  await shows(page, "#notice", "empty.pgn: The text holds no game");
+  assert.deepEqual(await moves(page), ["d4"]);
+});
+
 served("a long text is read whole, or its limit is named", async (page) => {
   const game = (number) => `[White "Player ${number}"]\n\n1. e4 {${"words ".repeat(200)}} e5 *\n\n`;
   await load(page, "PGN", Array.from({ length: 300 }, (_, index) => game(index + 1)).join(""));

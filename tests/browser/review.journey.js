@@ -19,6 +19,8 @@ const GAMES = `[White "${MARKUP}"]\n[Black "Réti"]\n\n1. e4 {${MARKUP}} e5 (1..
 [White "Réti"]\n[FEN "r1bqkb2/pppp1ppp/8/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQq - 0 1"]\n\n1. Qd1 Z0 2. d4 *
 
 1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Nb8 10. d4 Nbd7 11. Qd3 Nxe4 12. Qxe4 *\n`;
+/** 11… Nxe4 of the last game. How grave its mark is depends on the network. */
+const LOST_KNIGHT = '#moves [data-key="move-22"]';
 const reviewed = writePage(["review", "-", "--depth", "3"], Buffer.from(GAMES));
 const review = (name, use, screen = DESKTOP) => test(name, () => visit(reviewed.url, screen, use));
 const choose = (page, number) => page.select("#games select", String(number));
@@ -73,7 +75,7 @@ review("the address holds the game and the move, and arrows step through moves",
 
 review("a laptop shows many rows of moves, and a blunder's better line beside its refutation", async (page) => {
   await choose(page, 5);
-  await click(page, "#moves .move", "Nxe4??");
+  await click(page, LOST_KNIGHT);
   await shows(page, ".row", "played");
   assert.equal(await countInView(page, "#moves > .turn"), 12);
   assert.equal(await countInView(page, "#board, #verdict .better, #verdict .refutation, #graph"), 4);
@@ -84,7 +86,7 @@ review("a laptop shows many rows of moves, and a blunder's better line beside it
 
 review("a move's score has one sign everywhere", async (page) => {
   await choose(page, 5);
-  await click(page, "#moves .move", "Nxe4??");
+  await click(page, LOST_KNIGHT);
   await shows(page, ".row", "played");
   const [score] = (await text(page, "#status")).match(/\+\d+\.\d\d(?= for White)/);
   assert.deepEqual([await text(page, "#verdict h3 b"), await text(page, "#row-f6e4 .value")], [score, score]);

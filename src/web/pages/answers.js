@@ -69,7 +69,7 @@ const RECEIVERS = {
 
   review(state, { game }, answer) {
     if ("progress" in answer) return { ...state, progress: answer.progress };
-    const reviews = { ...state.reviews, [game.id]: filedReview(game, answer.review) };
+    const reviews = { ...state.reviews, [game.id]: { ...filedReview(game, answer.review), annotations: answer.annotations } };
     const searches = Object.fromEntries(Object.entries(state.searches).filter(([key, { rows }]) => !(rows && key.startsWith(`${game.id} `))));
     return { ...state, reviews, searches, queue: state.queue.slice(1), progress: 0 };
   },

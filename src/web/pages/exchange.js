@@ -1,23 +1,33 @@
 // Taking a FEN or PGN in, by the dialog or by a drop, and giving them out.
 
-import { ask, readGames } from "./api.js";
+import { Refusal, ask, readGames } from "./api.js";
 import { byId, html, onPress } from "./dom.js";
 import { bareText } from "./game.js";
 import { birth } from "./jobs.js";
 import { writePgn } from "./pgn.js";
-import { gameOf, positionAfter, viewOf } from "./shown.js";
+import { gameOf, isReviewed, positionAfter, viewOf } from "./shown.js";
 
 /** @param {string} id */
 const textBox = (id) => /** @type {HTMLTextAreaElement} */ (byId(id));
 
 /**
- * @param {Blob[]} files
+ * Of several files, one that cannot be read is named and the others are loaded.
+ * @param {File[]} files
  * @param {AbortSignal} signal
  */
 async function readAll(files, signal) {
-  const read = [];
-  for (const file of files) read.push(await readGames(file, signal));
-  return { games: read.flatMap(({ games }) => games), warnings: read.flatMap(({ warnings }) => warnings) };
+  if (files.length === 1) return readGames(files[0], signal);
+  const [games, warnings] = [/** @type {GameText[]} */ ([]), /** @type {string[]} */ ([])];
+  for (const file of files) {
+    const read = await readGames(file, signal).catch((error) => {
+      if (error instanceof Refusal) return { games: [], warnings: [error.message.slice(0, -1)] };
+      throw error;
+    });
+    games.push(...read.games);
+    warnings.push(...read.warnings.map((warning) => `${file.name}: ${warning}`));
+  }
+  if (!games.length) throw new Refusal(`${warnings.join("; ")}.`);
+  return { games, warnings };
 }
 
 /** @param {AbortSignal} signal */
@@ -30,6 +40,7 @@ async function readFen(signal) {
 /** @type {Part} */
 export function exchangePart(act, now) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("exchange"));
+  const withReview = /** @type {HTMLInputElement} */ (byId("with-review"));
   /** @type {Set<string>} The boxes that have been typed in. The others keep up with the game. */
   const edited = new Set();
   let loading = new AbortController();
@@ -39,7 +50,10 @@ export function exchangePart(act, now) {
   function fillBoxes(state) {
     if (!dialog.open) return;
     const game = gameOf(state);
-    const texts = { fen: positionAfter(state, viewOf(state).at)?.fen ?? "", pgn: writePgn(game, positionAfter(state, game.end)?.ending) };
+    const annotations = isReviewed(state, game.id) ? state.reviews[game.id].annotations : undefined;
+    byId("review-choice").hidden = !annotations || edited.has("pgn");
+    const pgn = writePgn(game, positionAfter(state, game.end)?.ending, withReview.checked ? annotations : undefined);
+    const texts = { fen: positionAfter(state, viewOf(state).at)?.fen ?? "", pgn };
     for (const [id, text] of Object.entries(state.legacy ? { fen: "", pgn: "" } : texts)) {
       if (!edited.has(id) && textBox(id).value !== text) textBox(id).value = text;
     }
@@ -71,13 +85,17 @@ export function exchangePart(act, now) {
   });
   for (const id of ["fen", "pgn"]) {
     const name = id.toUpperCase();
-    textBox(id).addEventListener("input", () => edited.add(id));
+    textBox(id).addEventListener("input", () => {
+      edited.add(id);
+      fillBoxes(now());
+    });
     onPress(`copy-${id}`, async () => {
       if (!textBox(id).value) return say(`There is no ${name} to copy${edited.has(id) ? "" : " until Candor answers"}.`);
       const copied = navigator.clipboard.writeText(textBox(id).value);
       say(await copied.then(() => `${name} copied.`, () => "The browser would not copy. Select the text and copy it yourself."));
     });
   }
+  withReview.addEventListener("change", () => fillBoxes(now()));
   onPress("load-fen", () => load(readFen, false));
   onPress("load-pgn", () => loadPgn(false));
   onPress("review-pgn", () => {

@@ -2,8 +2,9 @@
 
 import { Refusal, ask, stream } from "./api.js";
 import { html } from "./dom.js";
-import { stepsTo } from "./game.js";
+import { gameFrom, stepsTo } from "./game.js";
 import { PACKED_JOBS } from "./packed.js";
+import { annotationsOf, writePgn } from "./pgn.js";
 
 /** In milliseconds: between looks for a server that has gone, and how far a search may run over its time. */
 const PAUSE = 2000;
@@ -54,7 +55,9 @@ export const JOBS = {
   },
 
   async *review(want, signal) {
-    yield* stream("review", played(want), signal);
+    for await (const { progress, review, game } of stream("review", { ...played(want), pgn: writePgn(want.game) }, signal)) {
+      yield review ? { review, annotations: annotationsOf(want.game, gameFrom(want.game, game)) } : { progress };
+    }
   },
 
   async *legacy({ legacy }, signal) {

@@ -51,7 +51,10 @@ type Lesson = { side: Side; attempt: string | null; revealed: boolean };
 type Preview = { scene: Scene; text: string };
 type Failure = { message: string; unreachable?: boolean };
 type Position = Pick<GameState, "fen" | "check" | "legal" | "ending">;
-type Review = Pick<GameReview, "start" | "sides" | "complete" | "error"> & { end: number; moves: Record<number, Judgement | undefined> };
+type Review = Pick<GameReview, "start" | "sides" | "complete" | "error"> &
+  { end: number; moves: Record<number, Judgement | undefined>; annotations?: Annotations };
+/** What a review makes of each move in PGN: its notes, the variations that it adds, and those of an earlier review that it removes. */
+type Annotations = Record<number, { after?: string[]; added: string[][]; removed: string[] } | undefined>;
 /** A move in the position after `base`. The board shows it as `made`, or else as an arrow. */
 type Verdict = { base: number; row: Row; best: Row; made: boolean };
 
@@ -124,7 +127,7 @@ interface Answers {
   reply: { step: Step; search: string; notes: string[]; analysis: Analysis | null; position: Position };
   replay: Analysis;
   analysis: { analysis: Analysis; done: boolean };
-  review: { progress: number } | { review: GameReview };
+  review: { progress: number } | { review: GameReview; annotations?: Annotations };
   legacy: GameState | { refusal: string };
   treeCode: null;
   server: null;

@@ -33,7 +33,10 @@ export function moveListPart(act) {
       }
       return parts;
     };
-    list.replaceChildren(...comment(game.nodes[ROOT].after), ...drawLine(inReadingOrder(game)));
+    const line = drawLine(inReadingOrder(game));
+    // Where even the first move was taken back, all that is left is a variation.
+    const drawn = game.end === ROOT && line.length ? [html("div", { class: "variation" }, ...line)] : line;
+    list.replaceChildren(...comment(game.nodes[ROOT].after), ...drawn);
   });
   /** @type {(at: number, ...causes: unknown[]) => void} */
   const markCurrent = onChange((at) => {

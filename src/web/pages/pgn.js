@@ -33,34 +33,61 @@ export function tagsOf({ tags, created, opposed, human, chess960, fen }) {
   });
 }
 
+/** @type {(words: string[]) => string} */
+const lineText = (words) => words.join(" ");
+/** @type {(game: Game, move: Written) => string[][]} */
+const variationsOf = (game, { variations }) => variations.map((variation) => ["(", ...wordsOf(game, variation), ")"]);
+
 /**
  * @param {Game} game
  * @param {Written[]} line
+ * @param {Annotations} annotations
  * @returns {string[]}
  */
-function wordsOf(game, line) {
+function wordsOf(game, line, annotations = {}) {
   let follows = false;
-  return line.flatMap(({ id, ply, repeated, variations }) => {
-    const { san } = game.nodes[id];
-    const { before = [], after = [] } = repeated ? {} : game.nodes[id];
+  return line.flatMap((written) => {
+    const { id, ply, repeated } = written;
+    const { san, parent } = game.nodes[id];
+    const { added = [], removed = [] } = annotations[id] ?? {};
+    // A comment before a move of the main line is read as the last move's, whose annotation thus has it.
+    const before = (!repeated && !annotations[parent] && game.nodes[id].before) || [];
+    const after = (!repeated && (annotations[id] ?? game.nodes[id]).after) || [];
+    const variations = [...variationsOf(game, written).filter((words) => !removed.includes(lineText(words))), ...added];
     const move = follows && ply % 2 && !before.length ? san : `${moveNumber(ply).replace("…", "...")} ${san}`;
     follows = !variations.length && after.every((note) => note.startsWith("$"));
-    return [...before, move, ...after, ...variations.flatMap((variation) => ["(", ...wordsOf(game, variation), ")"])];
+    return [...before, move, ...after, ...variations.flat()];
   });
+}
+
+/**
+ * What a review wrote into a game. Only the changes are kept, so that variations made later go out too.
+ * @param {Game} game
+ * @param {Game} reviewed
+ * @returns {Annotations}
+ */
+export function annotationsOf(game, reviewed) {
+  const line = inReadingOrder(game);
+  return Object.fromEntries(inReadingOrder(reviewed).map((move, index) => {
+    const [had, has] = [variationsOf(game, line[index]).map(lineText), variationsOf(reviewed, move)];
+    const [added, kept] = [has.filter((words) => !had.includes(lineText(words))), has.map(lineText)];
+    return [line[index].id, { after: reviewed.nodes[move.id].after, added, removed: had.filter((text) => !kept.includes(text)) }];
+  }));
 }
 
 /**
  * @param {Game} game
  * @param {string | null} [ending]
+ * @param {Annotations} [annotations]
  */
-export function writePgn(game, ending) {
+export function writePgn(game, ending, annotations) {
   const result = resultOf(game, ending);
   const isAsLoaded = game.tags.length > 0 && result === game.nodes[game.end].result;
   const header = tagsOf(game).map(([name, value]) => {
     return `[${name} "${/^result$/i.test(name) && !isAsLoaded ? result : value.replace(/[\\"]/g, "\\$&")}"]`;
   });
   const lines = [""];
-  for (const word of [...(game.nodes[ROOT].after ?? []), ...wordsOf(game, inReadingOrder(game)), result, ...game.outro]) {
+  for (const word of [...(game.nodes[ROOT].after ?? []), ...wordsOf(game, inReadingOrder(game), annotations), result, ...game.outro]) {
     const last = lines[lines.length - 1];
     // A comment after % must start its line, and one after % or ; ends it.
     if (last && (word.startsWith("%") || last.length + word.length >= LINE_LENGTH)) lines.push(word);

@@ -22,7 +22,7 @@ pub struct Games {
 }
 
 #[derive(Serialize)]
-struct Tree {
+pub struct Tree {
     fen: String,
     chess960: bool,
     tags: Vec<(String, String)>,
@@ -85,7 +85,7 @@ pub fn read(pgn: &[u8]) -> Result<Games> {
 }
 
 impl Tree {
-    fn new(record: &Record) -> Result<Self> {
+    pub fn new(record: &Record) -> Result<Self> {
         // Later requests name the start by its FEN alone, so castling is written as that FEN implies.
         let start = Game::from_fen(&record.start.fen(), false)?.0;
         let tagged =

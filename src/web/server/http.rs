@@ -120,7 +120,9 @@ impl Server {
                 Ok(verdict(spawn_blocking(move || games::read(&pgn)).await.map_err(anyhow::Error::from)?))
             }
             (&Method::POST, "/api/v1/analyse") => Ok(lines(self.study.analyse(read_json(request).await?)?)),
-            (&Method::POST, "/api/v1/review") => Ok(lines(self.study.review(read_json(request).await?)?)),
+            (&Method::POST, "/api/v1/review") => {
+                Ok(lines(self.study.review(parsed(&read_body(request, PGN_LIMIT).await?)?)?))
+            }
             (&Method::GET | &Method::HEAD, path) => file(path).ok_or_else(missing),
             _ => Err(missing()),
         }
@@ -158,7 +160,11 @@ async fn read_body(request: Request<Incoming>, (limit, named): (usize, &str)) ->
 }
 
 async fn read_json<T: DeserializeOwned>(request: Request<Incoming>) -> Result<T, Refusal> {
-    serde_json::from_slice(&read_body(request, JSON_LIMIT).await?)
+    parsed(&read_body(request, JSON_LIMIT).await?)
+}
+
+fn parsed<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
+    serde_json::from_slice(body)
         .map_err(|error| Refusal(StatusCode::BAD_REQUEST, format!("bad JSON: {error}")))
 }
 

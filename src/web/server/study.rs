@@ -3,18 +3,20 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::json;
 use shakmaty::Position;
 use tokio::sync::Semaphore;
 
+use super::games::Tree;
 use super::state::Played;
 use super::stream::Stream;
 use crate::engine::{Engine, Event, Limits, Report, RootScores, threads};
 use crate::explain::analysis::Depth;
 use crate::explain::wording::ending_text;
 use crate::review::{Detail, Effort, Reviewer};
+use crate::rules::pgn::Record;
 
 /// Each has an engine of its own, so that none holds up a game. A review has one for each core.
 const MAX_ANALYSES: usize = 4;
@@ -28,6 +30,8 @@ pub struct Request {
     budget: Option<u64>,
     #[serde(default)]
     trace: bool,
+    /// The game of a review with its notes, among which the review writes its own.
+    pgn: Option<String>,
 }
 
 pub struct Study {
@@ -67,6 +71,14 @@ impl Study {
 
     pub fn review(&self, request: Request) -> Result<Stream> {
         let mut record = request.played.replay()?.record(&[]);
+        if let Some(pgn) = &request.pgn {
+            let noted = Record::parse(pgn.as_bytes()).context("bad PGN")?;
+            let moves = |record: &Record| record.turns.iter().map(|turn| turn.played).collect::<Vec<_>>();
+            let is_same = moves(&noted) == moves(&record)
+                && noted.start.position().board() == record.start.position().board();
+            ensure!(is_same, "the PGN holds another game");
+            record.turns = noted.turns;
+        }
         let effort = Effort::time(self.budget(&request, 300));
         Ok(Stream::start(self.reviews.clone(), move |speaker, control| {
             let told = Mutex::new(0);
@@ -79,10 +91,11 @@ impl Study {
                 }
             };
             let mut reviewer = Reviewer::new(threads::cores(), effort, Detail::Tables);
-            match reviewer.review(1, &mut record, control, &progress) {
-                Ok(mut review) => {
+            let review = reviewer.review(1, &mut record, control, &progress).map_err(anyhow::Error::from);
+            match review.and_then(|review| Ok((review, Tree::new(&record)?))) {
+                Ok((mut review, game)) => {
                     review.pack();
-                    speaker.say(&json!({ "review": review, "done": true }));
+                    speaker.say(&json!({ "review": review, "game": game, "done": true }));
                 }
                 Err(error) => speaker.say(&json!({ "error": format!("the review failed: {error}") })),
             }
