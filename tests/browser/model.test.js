@@ -196,6 +196,19 @@ test("no sequence of actions loses a game or shows another move's search", () =>
   assert.ok(Object.values(met).every((count) => count > 50), JSON.stringify(met));
 });
 
+test("a game that loses its moves, or is deleted, holds up no other's review", () => {
+  for (const action of ["deleteMove", "deleteGame"]) {
+    const world = new World(1);
+    const tab = new Tab(world);
+    const text = bareText(gameOf(tab.state).fen, STEPS);
+    tab.act("load", world.birth(), [text, text], true);
+    const [, second] = tab.state.queue;
+    tab.act("step", "forward");
+    tab.act(action, world.birth());
+    assert.deepEqual([tab.state.queue, wantsOf(tab.state).find(({ kind }) => kind === "review").game.id], [[second], second]);
+  }
+});
+
 test("in a full storage reviews make way for moves, and a game that does not fit is said to be unsaved", () => {
   const world = new World(1);
   const tab = new Tab(world);

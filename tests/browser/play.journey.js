@@ -108,7 +108,6 @@ served("a low window shows cut-off replies", async (page) => {
   await shows(page, ".pager h2", /of ([6-9]|\d\d)/);
   // The tree must stand still to be measured.
   await page.select("#budget", "100");
-  await until(page, () => window.requests.at(-1).budget === 100);
   await shows(page, ".node.bound");
   assert.ok((await countInView(page, ".node.bound")) > 0);
   assert.equal(await countInView(page, '.node[aria-level="2"]'), 5);

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { chancesOf } from "../../src/web/pages/scene.js";
 import { DESKTOP, PHONE, visit, writeFile, writePage } from "./harness.js";
 import {
   arrows, attributes, click, countInView, focused, hides, keys, layer, move, pieceOn, press, reload, shows, text, texts, until, valueOf,
@@ -107,6 +108,13 @@ review("a missed mate, a null move and a broken game are told truly", async (pag
   await choose(page, 2);
   await shows(page, "#verdict", /Not reviewed.*illegal move Ke3/);
   assert.deepEqual(await texts(page, "#board .piece"), []);
+});
+
+test("the pages colour scores by the review's own curve", () => {
+  const records = [...readFileSync(reviewed.path, "utf8").matchAll(/^<script class="record"[^>]*>(.*)<\/script>$/gm)];
+  const judged = records.flatMap(([, json]) => JSON.parse(json).moves ?? []).filter(({ score }) => score?.cp && Math.abs(score.cp) < 1000);
+  assert.ok(judged.length > 20);
+  for (const { score, chances } of judged) assert.ok(Math.abs(chancesOf(score) - chances) < 0.1, `${score.cp} is ${chances}`);
 });
 
 test("a page without a game says so", () => {

@@ -133,7 +133,7 @@ export const ANSWERS = {
   /** @type {(state: State, id: string) => State} Another tab has deleted a game. */
   forget(state, id) {
     if (id === state.current) return state;
-    return { ...state, games: without(state.games, id), reviews: without(state.reviews, id), queue: state.queue.filter((each) => each !== id) };
+    return { ...state, games: without(state.games, id), reviews: without(state.reviews, id) };
   },
 
   /** @type {(state: State, id: string, review: Review) => State} */

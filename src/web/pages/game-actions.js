@@ -111,7 +111,7 @@ export const GAME_ACTIONS = {
     const { current } = state;
     const rest = { ...state, games: without(state.games, current), reviews: without(state.reviews, current) };
     const next = newestFirst(Object.values(rest.games))[0] ?? blankGame(birth);
-    return undoable(state, opened(withGame({ ...rest, queue: state.queue.filter((id) => id !== current) }, next), next.id), "Game deleted.");
+    return undoable(state, opened(withGame(rest, next), next.id), "Game deleted.");
   },
 
   /** @type {(state: State) => State} */

@@ -10,7 +10,7 @@ const CHANCES_PER_CENTIPAWN = 0.003682;
 const GRADES = Object.entries({ blunder: 15, mistake: 10, inaccuracy: 5 });
 
 /** @type {(score: Score) => number} */
-const chancesOf = (score) => ("mate" in score ? 100 * Number(score.mate > 0) : 100 / (1 + Math.exp(-CHANCES_PER_CENTIPAWN * score.cp)));
+export const chancesOf = (score) => ("mate" in score ? 100 * Number(score.mate > 0) : 100 / (1 + Math.exp(-CHANCES_PER_CENTIPAWN * score.cp)));
 
 /**
  * "best", "good", or the name of a fault.

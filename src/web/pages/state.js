@@ -31,7 +31,10 @@ export function initialState(given) {
  * @returns {State}
  */
 export function reduce(state, name, ...payload) {
-  const next = /** @type {(state: State, ...payload: unknown[]) => State} */ (ACTIONS[name])(state, ...payload);
+  const acted = /** @type {(state: State, ...payload: unknown[]) => State} */ (ACTIONS[name])(state, ...payload);
+  // A game that is gone, or has no move, does not wait for a review.
+  const queue = acted.queue.filter((id) => acted.games[id]?.end);
+  const next = { ...acted, queue, progress: queue[0] === acted.queue[0] ? acted.progress : 0 };
   // An undo that would erase later work is withdrawn, and a failure lasts only while its request matters.
   const undo = next.notice?.undo;
   const notice = undo && next.games[undo.game.id] !== undo.after ? null : next.notice;
