@@ -14,7 +14,7 @@ pub struct Model(pub [f64; 9]);
 
 impl Model {
     /// From `candor fit odds`.
-    pub const FITTED: Self = Self([415.4, 239.3, 183.3, 153.1, 79.63, 150.4, 225.6, 285.8, 0.95]);
+    pub const FITTED: Self = Self([280.0, 281.6, 247.8, 263.3, 60.0, 112.5, 125.3, 196.5, 1.09]);
 
     pub fn scale(&self, material: u32) -> Scale {
         let [least, .., most] = MATERIAL_KNOTS;
