@@ -8,7 +8,7 @@ pub struct Model(pub [f64; 8]);
 
 impl Model {
     /// From `candor fit confidence`.
-    pub const FITTED: Self = Self([3.907, 0.04645, 1.136, 0.01429, 59.81, 0.02997, 1.058, 0.2]);
+    pub const FITTED: Self = Self([4.273, 0.03554, 1.013, 0.01199, 25.53, 0.0486, 1.111, 0.1131]);
 
     pub fn confidence(&self, evidence: &Evidence) -> f64 {
         let Evidence { depth, lag, best, second, stability } = *evidence;
