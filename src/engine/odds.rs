@@ -14,7 +14,7 @@ pub struct Model(pub [f64; 9]);
 
 impl Model {
     /// From `candor fit odds`.
-    pub const FITTED: Self = Self([280.0, 281.6, 247.8, 263.3, 60.0, 112.5, 125.3, 196.5, 1.09]);
+    pub const FITTED: Self = Self([331.6, 285.2, 246.3, 247.4, 50.49, 100.2, 141.0, 205.4, 1.003]);
 
     pub fn scale(&self, material: u32) -> Scale {
         let [least, .., most] = MATERIAL_KNOTS;
