@@ -72,7 +72,7 @@ def main() -> None:
     tuned = parameters(candor)
     OUTPUT.mkdir(parents=True, exist_ok=True)
     saved = Path(setting("STATE", str(OUTPUT / "spsa.json")))
-    state = json.loads(saved.read_text()) if saved.exists() else {"version": 1, "steps": 0, "values": {}}
+    state = json.loads(saved.read_text() if saved.exists() else '{"steps": 0, "values": {}}')
     values: dict[str, float] = {it.name: it.default for it in tuned} | state["values"]
 
     for step in range(state["steps"], steps):
