@@ -37,10 +37,14 @@ impl Comparison<'_> {
             .filter(|haul| haul.promotes || haul.plies > 1 || own_take < best_take);
         match (beyond(&self.own, &self.best, !self.mover), missed) {
             (Some(lost), Some(missed)) if lost.net > 1 && missed.net > 1 && !missed.promotes => {
-                let Reason { text, .. } = &self.lost_haul(&lost);
-                let text =
-                    format!("{text} It also misses {}, which {}.", self.best_move(), self.gain(&missed));
-                Some(Reason { text, better: self.missed_haul(&missed).better, ..self.lost_haul(&lost) })
+                let loss = self.lost_haul(&lost);
+                let text = format!(
+                    "{} It also misses {}, which {}.",
+                    loss.text,
+                    self.best_move(),
+                    self.gain(&missed)
+                );
+                Some(Reason { text, better: self.missed_haul(&missed).better, ..loss })
             }
             (lost, Some(missed)) if lost.as_ref().is_none_or(|lost| missed.net > lost.net) => {
                 Some(self.missed_haul(&missed))

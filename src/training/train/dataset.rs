@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bulletformat::ChessBoard;
@@ -62,20 +62,21 @@ impl Records {
             let start = part.end.min(part.start + skipped);
             let end = part.end.min(start + wanted);
             (skipped, wanted) = (skipped - (start - part.start), wanted - (end - start));
-            if start == end {
-                continue;
-            }
-            for (number, record) in (start + 1..).zip(record::read(path, start..end)?) {
-                let (record, path) = (record?, path.display());
-                ensure!(
-                    record::is_sound(&record),
-                    "record {number} of {path} is not a bulletformat position"
-                );
-                records.push(record);
+            if start < end {
+                append_checked(records, path, start..end)?;
             }
         }
         Ok(())
     }
+}
+
+fn append_checked(records: &mut Vec<ChessBoard>, path: &Path, part: Range<u64>) -> Result<()> {
+    for (number, record) in (part.start + 1..).zip(record::read(path, part)?) {
+        let (record, path) = (record?, path.display());
+        ensure!(record::is_sound(&record), "record {number} of {path} is not a bulletformat position");
+        records.push(record);
+    }
+    Ok(())
 }
 
 #[derive(Default)]
@@ -97,7 +98,7 @@ impl Dataset {
         }
         // A file of another kind is named now, not hours into the run.
         for (path, part) in data.training.parts.iter().chain(&data.validation.parts) {
-            Records { parts: vec![(path.clone(), part.clone())] }.append_to(&mut Vec::new(), 0..1000)?;
+            append_checked(&mut Vec::new(), path, part.start..part.end.min(part.start + 1000))?;
         }
         let (training, validation) = (data.training.count(), data.validation.count());
         ensure!(

@@ -130,7 +130,7 @@ pub fn forward(slice: &mut Slice, batch: &Batch) {
                 sums[1] = apply_change(&sums[1], rows, change, 1);
             }
             *clipped = Levels([clip(sums[0]), clip(sums[1])]);
-            *share = activate(&sums, &weights[usize::from(sample.output)]);
+            *share = activate(clipped, &weights[usize::from(sample.output)]);
         }
     }
 }
@@ -223,11 +223,11 @@ fn apply_change(sums: &Block, rows: &[Block], change: &Change, side: usize) -> B
 /// Sums in integers, since the compiler may not reorder a sum of floats. A square loses its last four
 /// bits, so that all the terms fit in 32.
 #[inline(always)]
-fn activate(sums: &[Block; 2], weights: &[[i16; LANES]; 2]) -> f32 {
+fn activate(Levels(levels): &Levels, weights: &[[i16; LANES]; 2]) -> f32 {
     let mut sum = 0;
     for side in 0..2 {
         let squares: [i16; LANES] = lanes(|lane| {
-            let level = sums[side].0[lane].max(0).min(FEATURE_UNIT as i16) as u16;
+            let level = u16::from(levels[side][lane]);
             ((level * level + 8) >> 4) as i16
         });
         for lane in 0..LANES {
