@@ -1,5 +1,6 @@
 """Describes a match to fastchess or cutechess-cli, which plays it."""
 
+import functools
 import os
 import random
 import shlex
@@ -25,6 +26,12 @@ def parse_options(text: str) -> dict[str, str]:
     return {name: value for name, _, value in pairs}
 
 
+@functools.cache
+def options_of(program: str) -> list[str]:
+    with Engine(program) as engine:
+        return list(engine.options)
+
+
 @dataclass
 class Player:
     name: str
@@ -32,8 +39,7 @@ class Player:
     options: dict[str, str] = field(default_factory=dict)
 
     def arguments(self, is_fastchess: bool) -> list[str]:
-        with Engine(self.program) as engine:
-            offered = engine.options
+        offered = options_of(self.program)
         if unknown := [name for name in self.options if name not in offered]:
             sys.exit(f"error: {self.name} has no option {unknown[0]!r}; it has {', '.join(offered)}")
         options = {name: value for name, value in EQUAL_TERMS.items() if name in offered} | self.options

@@ -18,9 +18,10 @@ from runner import OUTPUT, Match, Player, parse_options
 
 GAMES_A_STEP = 8
 # A nudge must be worth a few Elo to show through the noise of so few games.
-NUDGES_IN_RANGE = 8
-# The part of a nudge that one more win than losses moves a number, at the start.
-FIRST_RATE = 0.03
+NUDGES_IN_RANGE = 5
+# The part of a nudge that one more win than losses moves a number, at the start. Much more would
+# let noise carry the numbers as far as the games do.
+FIRST_RATE = 0.012
 
 
 @dataclass
