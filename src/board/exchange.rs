@@ -1,10 +1,12 @@
 //! Static exchange evaluation (SEE): what a move wins once both sides have recaptured on its square.
 
-use shakmaty::attacks::{bishop_attacks, ray, rook_attacks};
+use shakmaty::attacks::ray;
 use shakmaty::{Bitboard, Role};
 
 use super::make::en_passant_partner;
+use super::rays::{bishop_attacks, rook_attacks};
 use super::{Board, Move, MoveKind};
+use crate::hardware::specialised;
 
 /// A piece's worth in an exchange. The king's is nothing, since it is never taken.
 #[inline]
@@ -32,10 +34,11 @@ impl Board {
         surplus >= 0
             && (surplus >= at_stake
                 || (unopposed && mv.kind() != MoveKind::EN_PASSANT)
-                || self.survives_recaptures(mv, surplus - at_stake))
+                || specialised!(self.survives_recaptures(mv, surplus - at_stake)))
     }
 
     /// `balance` is the mover's surplus should the moved piece be lost.
+    #[inline(always)]
     fn survives_recaptures(&self, mv: Move, mut balance: i32) -> bool {
         let square = mv.to();
         let mut occupied = self.occupied().without(mv.from()).without(square);
@@ -49,8 +52,16 @@ impl Board {
         loop {
             attackers &= occupied;
             let own = attackers & self.side(side) & !stuck;
-            let cheapest = |role| Some((role, (own & self.role(role)).first()?));
-            let Some((role, from)) = Role::ALL.into_iter().find_map(cheapest) else { break };
+            if own.is_empty() {
+                break;
+            }
+            // Counted, not searched for, since no branch could foresee the role.
+            let (mut cheaper, mut index) = (Bitboard::EMPTY, 0);
+            for role in &Role::ALL[..5] {
+                cheaper |= self.role(*role);
+                index += usize::from(own.is_disjoint(cheaper));
+            }
+            let role = Role::ALL[index];
             if role == Role::King && attackers.intersects(self.side(!side)) {
                 break;
             }
@@ -59,7 +70,7 @@ impl Board {
             if balance >= 0 {
                 break;
             }
-            occupied.discard(from);
+            occupied ^= (own & self.role(role)).isolate_first();
             attackers |= bishop_attacks(square, occupied) & self.diagonal_sliders()
                 | rook_attacks(square, occupied) & self.straight_sliders();
         }

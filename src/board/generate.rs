@@ -1,12 +1,11 @@
 //! Legal move generation, in stages.
 
-use shakmaty::attacks::{
-    between, bishop_attacks, king_attacks, knight_attacks, pawn_attacks, ray, rook_attacks,
-};
+use shakmaty::attacks::{between, king_attacks, knight_attacks, pawn_attacks, ray};
 use shakmaty::{Bitboard, Rank, Role, Square};
 
 use super::make::en_passant_partner;
 use super::position::{advance, pawn_strikes};
+use super::rays::{Rays, bishop_attacks, rook_attacks};
 use super::{Board, Move, MoveKind, MoveList};
 use crate::hardware::specialised;
 
@@ -83,9 +82,13 @@ impl Board {
     /// For callers that are specialised themselves, and count too often to afford a call.
     #[inline(always)]
     pub(super) fn count_in_place(&self) -> usize {
-        let mut counter = Counter(0);
-        self.generate(Stage::All, &mut counter);
-        counter.0
+        let (ours, mut counter) = (self.side(self.turn), Counter(0));
+        let (straight, diagonal) = (self.straight_sliders(), self.diagonal_sliders());
+        // Sliders that nothing holds back are counted all at once.
+        let free =
+            if self.in_check() { Bitboard::EMPTY } else { ours & (straight | diagonal) & !self.pinned };
+        self.generate_from(ours & !free, Stage::All, &mut counter);
+        counter.0 + Rays::new(free & straight, free & diagonal, self.occupied()).count(!ours)
     }
 
     #[inline(always)]
@@ -97,10 +100,10 @@ impl Board {
     }
 
     /// Takes any 16 bits, since a hash collision can suggest anything.
-    #[inline]
+    #[inline(always)]
     pub fn is_legal(&self, mv: Move) -> bool {
         let mut finder = Finder { wanted: mv, found: false };
-        self.generate_from(self.side(self.turn) & mv.from(), Stage::All, &mut finder);
+        specialised!(self.generate_from(self.side(self.turn) & mv.from(), Stage::All, &mut finder));
         finder.found
     }
 
@@ -182,15 +185,16 @@ impl Board {
     }
 
     /// Two pawns leave their squares at once, so only trying the capture shows whether it is legal.
-    #[inline]
+    #[inline(always)]
     pub(super) fn en_passant_captors(&self, target: Square) -> Bitboard {
         let (us, victim) = (self.turn, en_passant_partner(target));
-        let neighbours = pawn_attacks(!us, target) & self.pieces(us, Role::Pawn);
-        let is_safe = |&from: &Square| {
+        let mut captors = pawn_attacks(!us, target) & self.pieces(us, Role::Pawn);
+        for from in captors {
             let occupied = self.occupied().without(from).without(victim).with(target);
-            self.attackers(self.king(us), occupied).is_disjoint(self.side(!us).without(victim))
-        };
-        neighbours.into_iter().filter(is_safe).collect()
+            let checkers = specialised!(self.attackers(self.king(us), occupied)) & self.side(!us);
+            captors.set(from, checkers.without(victim).is_empty());
+        }
+        captors
     }
 
     #[inline(always)]
@@ -198,6 +202,10 @@ impl Board {
         let king = self.king(self.turn);
         // In Chess960 the rook may be all that shields its king along the rank.
         for rook in self.castling_rooks & self.side(self.turn) & !self.pinned {
+            // The usual obstacle, which is cheap to see.
+            if between(king, rook).intersects(self.occupied()) {
+                continue;
+            }
             let (king_to, rook_to) = Move::new(king, rook, MoveKind::CASTLE).castling_targets();
             let king_path = between(king, king_to).with(king_to);
             let paths = king_path | between(rook, rook_to).with(rook_to);

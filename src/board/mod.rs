@@ -8,6 +8,7 @@ mod make;
 mod moves;
 mod perft;
 mod position;
+mod rays;
 #[cfg(test)]
 pub mod tests;
 mod threats;

@@ -1,11 +1,12 @@
 //! Where the pieces stand, and what they attack.
 
-use shakmaty::attacks::{self, bishop_attacks, king_attacks, knight_attacks, pawn_attacks, rook_attacks};
+use shakmaty::attacks::{self, king_attacks, knight_attacks, pawn_attacks};
 use shakmaty::{
     Bitboard, CastlingMode, Chess, Color, EnPassantMode, FromSetup, Piece, Position, PositionError, Role,
     Setup, Square,
 };
 
+use super::rays::{Rays, bishop_attacks, lines_through, rook_attacks};
 use super::{Move, keys};
 
 /// A position that is cheap to copy: the search makes a move on a copy and never unmakes one.
@@ -120,6 +121,12 @@ impl Board {
     #[inline]
     pub fn piece_key(&self, side: Color) -> u64 {
         self.piece_keys[side as usize]
+    }
+
+    /// Hashes the squares on which the side to move has a piece under attack.
+    #[inline]
+    pub fn threat_key(&self) -> u64 {
+        (self.threats & self.side(self.turn)).0.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(14)
     }
 
     /// Plies since the last capture or pawn move.
@@ -238,9 +245,11 @@ impl Board {
     /// Whether the moved piece itself gives check.
     #[inline]
     pub fn checks_directly(&self, mv: Move) -> bool {
-        let (king, piece) = (self.king(!self.turn), self.mover(mv));
-        // An empty board keeps to a few entries of the large slider tables, which stay in the cache.
-        attacks::attacks(mv.to(), piece, Bitboard::EMPTY).contains(king)
+        let king = self.king(!self.turn);
+        let [straight, diagonal] = lines_through(king);
+        let (pawn, knight) = (pawn_attacks(!self.turn, king), knight_attacks(king));
+        let aims = [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY];
+        aims[self.mover(mv).role as usize - 1].contains(mv.to())
             && attacks::between(mv.to(), king).is_disjoint(self.occupied())
     }
 
@@ -279,9 +288,8 @@ impl Board {
 
         self.checkers = pawn_attacks(self.turn, king) & pawns | knight_attacks(king) & knights;
         self.pinned = Bitboard::EMPTY;
-        for slider in
-            bishop_attacks(king, Bitboard::EMPTY) & diagonal | rook_attacks(king, Bitboard::EMPTY) & straight
-        {
+        let [straight_lines, diagonal_lines] = lines_through(king);
+        for slider in straight_lines & straight | diagonal_lines & diagonal {
             let shields = attacks::between(king, slider) & occupied;
             if shields.is_empty() {
                 self.checkers.add(slider);
@@ -291,14 +299,8 @@ impl Board {
         }
 
         let [left, right] = pawn_strikes(!self.turn, pawns);
-        let mut threats = left | right | king_attacks(self.king(!self.turn)) | knight_strikes(knights);
-        for from in diagonal {
-            threats |= bishop_attacks(from, occupied);
-        }
-        for from in straight {
-            threats |= rook_attacks(from, occupied);
-        }
-        self.threats = threats;
+        let steps = left | right | king_attacks(self.king(!self.turn)) | knight_strikes(knights);
+        self.threats = steps | Rays::new(straight, diagonal, occupied).all();
     }
 }
 

@@ -22,11 +22,14 @@ mod tabling;
 mod tests;
 pub mod threads;
 mod value;
+mod voting;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
+
+use shakmaty::ByColor;
 
 use endgame::Verdicts;
 pub use error::Error;
@@ -42,7 +45,7 @@ use crate::eval::embedded_network;
 use crate::eval::network::{MAX_FILE_BYTES, Network};
 use crate::rules::Game;
 pub use crate::search::{Bound, Control};
-use crate::search::{HashMemory, Memory, Shared};
+use crate::search::{HashMemory, Memory, Score, Shared};
 pub use crate::tablebase::LeftOut;
 use crate::tablebase::Tablebases;
 
@@ -60,6 +63,8 @@ pub struct Engine {
     tablebases: Tablebases,
     /// One for each thread; the first is the calling thread's.
     memories: Vec<Memory>,
+    /// For each side, the score of its last search in this game.
+    last_scores: ByColor<Option<Score>>,
     /// Picks the moves under `Options::rating`, and is never reseeded, so that games vary.
     dice: fastrand::Rng,
 }
@@ -80,6 +85,7 @@ impl Engine {
             memories: vec![Memory::new(network.clone())],
             network,
             tablebases: Tablebases::default(),
+            last_scores: ByColor::default(),
             dice: fastrand::Rng::new(),
         }
     }
@@ -113,6 +119,7 @@ impl Engine {
     pub fn clear(&mut self) {
         self.hash.clear();
         self.memories.iter_mut().for_each(Memory::clear);
+        self.last_scores = ByColor::default();
     }
 
     /// Switches to the network in a file, or with `None` to the embedded one.
@@ -183,7 +190,8 @@ impl Engine {
         mut watch: impl FnMut(Event),
     ) -> Outcome {
         let blank = Shared::new(Board::new(game.position()), self.hash.next_search(), control);
-        let plan = Plan::new(limits, &self.options);
+        let last_score = self.last_scores.get_mut(blank.root.turn());
+        let plan = Plan::new(limits, &self.options, *last_score);
         // Perfect endings would not suit a weakened opponent, and tablebases know no distance to mate.
         let is_weakened = self.options.level != Level::Max || self.options.rating.is_some();
         let consults_tablebases = !is_weakened && limits.mate.is_none();
@@ -202,8 +210,9 @@ impl Engine {
             ..blank
         };
         let allowed: Vec<_> = limits.moves.iter().copied().map(Move::from_referee).collect();
-        let report = Run::new(&shared, &plan, &allowed, verdicts, &mut watch)
+        let (report, score) = Run::new(&shared, &plan, &allowed, verdicts, &mut watch)
             .deepen(&mut self.memories, &mut self.dice);
+        *last_score = score;
         let nodes = shared.nodes.into_inner();
         self.tablebases.drop_faulty().into_iter().map(Event::TablebaseLeftOut).for_each(watch);
         if limits.infinite || limits.ponder {

@@ -38,6 +38,8 @@ pub struct Plan {
     pub lines: usize,
     pub handicap: Option<Handicap>,
     pub is_graded: bool,
+    /// What the same side's last move in this game scored.
+    pub last_score: Option<Score>,
     /// `None` for no tables at all.
     tables: Option<Share>,
     /// The limits that the user gave, which hold from depth 2.
@@ -55,7 +57,7 @@ fn tighter<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
 }
 
 impl Plan {
-    pub fn new(limits: &Limits, options: &Options) -> Self {
+    pub fn new(limits: &Limits, options: &Options, last_score: Option<Score>) -> Self {
         let clock = limits.clock.filter(|_| !limits.infinite);
         let allowance = clock.map(|clock| {
             Allowance::new(clock.remaining, clock.increment, clock.moves_to_go, options.move_overhead)
@@ -103,6 +105,7 @@ impl Plan {
             lines: options.multi_pv.max(1),
             handicap,
             is_graded: is_full_strength && tables == Some(Share::default()) && is_open_in_depth,
+            last_score,
             tables,
             cutoff: Cutoff { on_stop: true, clock_time, search_time: None, thinking_time, nodes },
             given_nodes: limits.nodes,
@@ -194,7 +197,7 @@ mod tests {
 
     #[test]
     fn an_endless_search_tries_for_every_table_that_its_budget_has_room_for() {
-        let is_scarce = |limits| Plan::new(&limits, &Options::default()).tables.unwrap().is_scarce;
+        let is_scarce = |limits| Plan::new(&limits, &Options::default(), None).tables.unwrap().is_scarce;
         assert!(!is_scarce(Limits { infinite: true, ..Limits::default() }));
         assert!(is_scarce(Limits { nodes: Some(1000), ..Limits::default() }));
     }
@@ -202,8 +205,9 @@ mod tests {
     #[test]
     fn pondering_counts_towards_a_share_of_the_clock_but_not_towards_a_move_time() {
         let seconds = Duration::from_secs;
-        let cutoff =
-            |limits| Plan::new(&Limits { ponder: true, ..limits }, &Options::default()).cutoff(Depth(9));
+        let cutoff = |limits| {
+            Plan::new(&Limits { ponder: true, ..limits }, &Options::default(), None).cutoff(Depth(9))
+        };
         let clock = Clock { remaining: seconds(60), increment: seconds(1), moves_to_go: None };
         let clocked = cutoff(Limits { clock: Some(clock), ..Limits::default() });
         assert!(!clocked.is_out_of_time(seconds(30), None));

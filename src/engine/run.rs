@@ -9,7 +9,7 @@ use super::endgame::Verdicts;
 use super::grading::{Grading, least_depth};
 use super::plan::{Plan, SURE_PLIES};
 use super::threads::spawn_helper;
-use super::{Event, Odds, Report, Value, tabling};
+use super::{Event, Odds, Report, Value, tabling, voting};
 use crate::board::Move;
 use crate::search::{Bound, Cutoff, Depth, Memory, RootMove, Score, Shared, Trend, Worker};
 
@@ -25,6 +25,8 @@ pub struct Run<'a> {
     depth: Depth,
     /// The best move and score of each depth shown.
     leaders: Vec<(Move, Score)>,
+    /// See `Trend::changes`.
+    changes: f64,
     report: Report,
     has_warned: bool,
 }
@@ -48,13 +50,14 @@ impl<'a> Run<'a> {
             moves,
             depth: Depth(1),
             leaders: Vec::new(),
+            changes: 0.0,
             report: Report::default(),
             has_warned: false,
         }
     }
 
-    /// Searches until the plan is met, and returns the last report.
-    pub fn deepen(mut self, memories: &mut [Memory], dice: &mut fastrand::Rng) -> Report {
+    /// Searches until the plan is met, and returns the last report with its best score.
+    pub fn deepen(mut self, memories: &mut [Memory], dice: &mut fastrand::Rng) -> (Report, Option<Score>) {
         if self.moves.is_empty() {
             self.publish(Report::of_finished_game(self.shared));
         } else if let Some(handicap) = self.plan.handicap {
@@ -67,7 +70,7 @@ impl<'a> Run<'a> {
         } else if self.deepen_tables(memories).is_continue() {
             self.deepen_lines_on_all_threads(memories);
         }
-        self.report
+        (self.report, self.moves.first().map(|best| best.score))
     }
 
     /// The best of `candidates`, by an ordinary search of them alone that goes on from the last table's depth.
@@ -147,23 +150,42 @@ impl<'a> Run<'a> {
         Continue(())
     }
 
-    /// Helpers search the same position unseen, and help only through what they leave in the hash table.
+    /// Helpers search the same position unseen. They help through what they leave in the hash table, and vote.
     fn deepen_lines_on_all_threads(&mut self, memories: &mut [Memory]) {
         let Some((own, others)) = memories.split_first_mut() else { return };
         let (shared, first_depth, finished) = (self.shared, self.depth, &AtomicBool::new(false));
         let lines = self.plan.lines.min(self.moves.len());
+        let mut ballots = vec![None; others.len()];
         thread::scope(|scope| {
-            for memory in others {
+            for (memory, ballot) in others.iter_mut().zip(&mut ballots) {
                 let mut moves = self.moves.clone();
                 spawn_helper(scope, move || {
                     let mut worker = Worker::new(shared, memory, Cutoff::default(), finished);
-                    (first_depth.0..=Depth::MAX.0)
-                        .try_for_each(|depth| worker.deepen(&mut moves, lines, Depth(depth)));
+                    (first_depth.0..=Depth::MAX.0).try_for_each(|depth| {
+                        worker.deepen(&mut moves, lines, Depth(depth))?;
+                        *ballot = Some(moves[0].clone());
+                        Some(())
+                    });
                 });
             }
             while self.deepen_lines(own, lines, finished).is_continue() {}
             finished.store(true, Relaxed);
         });
+        if lines == 1 {
+            self.heed_vote(ballots.into_iter().flatten().collect());
+        }
+    }
+
+    /// A helper's line never displaces a table or a deeper line, and keeps within the depth asked for.
+    fn heed_vote(&mut self, mut ballots: Vec<RootMove>) {
+        ballots.retain(|ballot| ballot.depth <= self.plan.last_depth);
+        if let Some(winner) = voting::overruling(&self.moves[0], &ballots)
+            && winner.depth >= self.report.depth as i32
+            && self.report.confidence.is_none()
+        {
+            self.moves = vec![winner.clone()];
+            self.publish(Report::new(self.shared, winner.depth, &self.moves, None));
+        }
     }
 
     fn deepen_lines(&mut self, memory: &mut Memory, lines: usize, finished: &AtomicBool) -> ControlFlow<()> {
@@ -186,6 +208,8 @@ impl<'a> Run<'a> {
     }
 
     fn finish_depth(&mut self, is_table: bool) -> ControlFlow<()> {
+        let takeovers: u32 = self.moves.iter_mut().map(|it| std::mem::take(&mut it.takeovers)).sum();
+        self.changes = self.changes / 2.0 + f64::from(takeovers);
         let is_satisfied = self.is_satisfied();
         self.show_depth(is_table);
         self.depth += 1;
@@ -222,8 +246,10 @@ impl<'a> Run<'a> {
         let all_exact = self.moves.iter().all(|root_move| root_move.bound == Bound::Exact);
         Trend {
             stability: earlier().take_while(|&&(mv, _)| mv == best.mv()).count() as u32,
+            changes: self.changes,
             node_share: if all_exact { 0.8 } else { best.nodes as f64 / all_nodes.max(1) as f64 },
             score_drop: (recent_peak - best.score).clamp(-1000, 1000),
+            game_drop: self.plan.last_score.map_or(0, |last| (last - best.score).clamp(-1000, 1000)),
         }
     }
 

@@ -145,10 +145,18 @@ impl Evaluator {
             let piece = Role::ALL[index].of(Color::from_white(pieces.sides[1].contains(square)));
             &weights[view.input(piece, square) * blocks..][..blocks]
         };
-        for square in changed & (then.sides[0] | then.sides[1]) {
+        let (mut lifted, mut landed) =
+            (changed & (then.sides[0] | then.sides[1]), changed & board.occupied());
+        // Two rows at a time wait for memory together.
+        while let (Some(from), Some(to)) = (lifted.first(), landed.first()) {
+            kernels::exchange(cached, row(&now, to), row(&then, from));
+            lifted.discard_first();
+            landed.discard_first();
+        }
+        for square in lifted {
             kernels::apply(cached, row(&then, square), i16::wrapping_sub);
         }
-        for square in changed & board.occupied() {
+        for square in landed {
             kernels::apply(cached, row(&now, square), i16::wrapping_add);
         }
         self.sums[target_at..][..blocks].copy_from_slice(cached);

@@ -14,10 +14,10 @@ pub(crate) use specialised;
 
 #[inline(always)]
 pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(all(target_arch = "x86_64", not(all(target_feature = "avx2", target_feature = "bmi2"))))]
-    if *x86::IS_MODERN {
+    #[cfg(target_arch = "x86_64")]
+    if is_modern() {
         // SAFETY: every feature that `modern` enables has been detected.
-        return unsafe { x86::modern(work) };
+        return unsafe { modern(work) };
     }
     as_built(work)
 }
@@ -27,21 +27,29 @@ fn as_built<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-#[cfg(all(target_arch = "x86_64", not(all(target_feature = "avx2", target_feature = "bmi2"))))]
-mod x86 {
-    use std::sync::LazyLock;
-
-    pub static IS_MODERN: LazyLock<bool> = LazyLock::new(|| {
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn is_modern() -> bool {
+    static IS_MODERN: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
         is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt")
     });
+    let is_assumed = cfg!(all(
+        target_feature = "avx2",
+        target_feature = "bmi1",
+        target_feature = "bmi2",
+        target_feature = "lzcnt",
+        target_feature = "popcnt"
+    ));
+    is_assumed || *IS_MODERN
+}
 
-    #[inline(never)]
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    pub fn modern<T>(work: impl FnOnce() -> T) -> T {
-        work()
-    }
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn modern<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }

@@ -3,5 +3,7 @@
 mod instructions;
 mod memory;
 
+#[cfg(target_arch = "x86_64")]
+pub use instructions::is_modern;
 pub(crate) use instructions::{dispatch, specialised};
 pub use memory::{HugeSlice, map_huge, prefetch};

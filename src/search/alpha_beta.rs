@@ -4,11 +4,11 @@ use super::extensions::Singularity;
 use super::hash::Entry;
 use super::node::{Node, without_moves};
 use super::ordering::Picker;
+use super::params;
 use super::pruning::Verdict;
 use super::record::Tried;
 use super::score::{Depth, MAX_PLY, Score};
 use super::worker::Worker;
-use super::{history, params};
 use crate::board::Move;
 use crate::eval::{MAX_EVALUATION, fade};
 use crate::hardware::specialised;
@@ -46,6 +46,7 @@ impl Worker<'_> {
             if !PV && let Some(score) = self.prune_node(node) {
                 return score;
             }
+            node.improving |= node.evaluation >= node.beta;
         }
 
         let first_alpha = node.alpha;
@@ -55,7 +56,6 @@ impl Worker<'_> {
             if Some(mv) == node.excluded {
                 continue;
             }
-            self.anticipate(node.board, mv);
             node.moves_tried += 1;
             let merit = self.memory.histories.merit(&self.stack, node.board, node.ply, mv);
             match self.prune_move::<PV>(node, mv, merit) {
@@ -66,6 +66,7 @@ impl Worker<'_> {
                     continue;
                 }
             }
+            self.anticipate(node.board, mv);
             let extension = match self.extend::<PV>(node, mv) {
                 Singularity::Extend(plies) => plies,
                 Singularity::MultiCut(score) => return score,
@@ -86,6 +87,9 @@ impl Worker<'_> {
 
         if node.moves_tried == 0 {
             return without_moves(node);
+        }
+        if !PV && self.selective && node.best_score >= node.beta {
+            node.best_score = node.best_score.softened_by_depth(node.beta, node.depth);
         }
         self.record::<PV>(node, first_alpha, &tried);
         node.best_score
@@ -131,7 +135,7 @@ impl Worker<'_> {
         }
         node.entry = self.hash.probe(node.board.key(), node.ply).unwrap_or(Entry::EMPTY);
         node.entry.was_pv |= PV && node.depth > 0;
-        let Entry { score, depth, best_move, .. } = node.entry;
+        let Entry { score, depth, .. } = node.entry;
         // Keys ignore the fifty-move clock, so a score is not trusted where that may run out first.
         let horizon = score.plies_to_mate().map_or(8, |plies| plies.saturating_sub(node.ply));
         if !node.board.has_time_for(horizon) {
@@ -141,11 +145,8 @@ impl Worker<'_> {
         if PV || depth < needed || !node.entry.settles(node.beta) {
             return None;
         }
-        if node.depth > 0
-            && score >= node.beta
-            && let Some(mv) = best_move.filter(|&mv| !mv.is_noisy() && node.board.is_legal(mv))
-        {
-            self.memory.histories.reward(&self.stack, node.board, node.ply, mv, history::bonus(node.depth));
+        if node.depth > 0 && score >= node.beta {
+            self.credit_recalled(node);
         }
         Some(score)
     }
@@ -205,24 +206,30 @@ impl Worker<'_> {
         extension: i32,
     ) -> Score {
         self.stack.at(node.ply).moves_tried = node.moves_tried;
-        self.descend(node.board, node.ply, mv, |worker, child| {
-            let mut depth = node.depth - 1 + worker.extend_check(node, child, extension);
-            if !PV || node.moves_tried > 1 {
-                let score = worker.scout_move::<PV>(node, child, mv, merit, &mut depth);
-                if !PV || -score <= node.alpha {
-                    return score;
+        self.descend(
+            node.board,
+            node.ply,
+            mv,
+            #[inline(always)]
+            |worker, child| {
+                let mut depth = node.depth - 1 + worker.extend_check(node, child, extension);
+                if !PV || node.moves_tried > 1 {
+                    let score = worker.scout_move::<PV>(node, child, mv, merit, &mut depth);
+                    if !PV || -score <= node.alpha {
+                        return score;
+                    }
                 }
-            }
-            // A move that deeper searches chose is not left to quiescence.
-            if node.entry.best_move == Some(mv)
-                && node.entry.depth > 1
-                && node.ply > 0
-                && worker.may_extend(node)
-            {
-                depth = depth.max(Depth(1));
-            }
-            worker.search::<true>(Node::new(child, node.ply + 1, depth, -node.beta, -node.alpha))
-        })
+                // A move that deeper searches chose is not left to quiescence.
+                if node.entry.best_move == Some(mv)
+                    && node.entry.depth > 1
+                    && node.ply > 0
+                    && worker.may_extend(node)
+                {
+                    depth = depth.max(Depth(1));
+                }
+                worker.search::<true>(Node::new(child, node.ply + 1, depth, -node.beta, -node.alpha))
+            },
+        )
     }
 
     /// Takes a move's score into the node, and says whether it cuts the node off.

@@ -107,10 +107,14 @@ pub struct Allowance {
 pub struct Trend {
     /// Depths in a row that kept the best move.
     pub stability: u32,
+    /// How often the best move changed, with each depth counting half as much as the next.
+    pub changes: f64,
     /// The part of all nodes that went to the best move.
     pub node_share: f64,
     /// How far the score lies below that of the last few depths.
     pub score_drop: i32,
+    /// How far it lies below that of the last move.
+    pub game_drop: i32,
 }
 
 impl Allowance {
@@ -147,8 +151,11 @@ impl Allowance {
             * percent(params::time_node_share_scale());
         let settled = params::time_stability_step() * trend.stability.min(8) as i32;
         let unstable = percent(params::time_unstable_percent() - settled);
-        let falling = 1.0 + f64::from(trend.score_drop * params::time_falling_per_mille()) / 1000.0;
-        self.soft.mul_f64(contested * unstable * falling.clamp(0.85, 1.5)).min(self.hard)
+        let wavering = 1.0 + trend.changes * percent(params::time_change_percent());
+        let drop = trend.score_drop * params::time_falling_per_mille()
+            + trend.game_drop * params::time_fallen_per_mille();
+        let falling = (1.0 + f64::from(drop) / 1000.0).clamp(0.8, 1.6);
+        self.soft.mul_f64(contested * unstable * wavering * falling).min(self.hard)
     }
 }
 
@@ -202,12 +209,14 @@ mod tests {
     #[test]
     fn a_hard_choice_gets_more_time_than_an_easy_one() {
         let allowance = Allowance::new(Duration::from_secs(60), Duration::ZERO, None, OVERHEAD);
-        let easy = Trend { stability: 9, node_share: 0.95, score_drop: 0 };
+        let easy = Trend { stability: 9, changes: 0.0, node_share: 0.95, score_drop: 0, game_drop: 0 };
         assert!(allowance.target(easy) < allowance.soft);
         for hard in [
             Trend { stability: 0, ..easy },
             Trend { node_share: 0.3, ..easy },
+            Trend { changes: 1.5, ..easy },
             Trend { score_drop: 60, ..easy },
+            Trend { game_drop: 60, ..easy },
         ] {
             assert!(allowance.target(hard) > allowance.target(easy));
         }

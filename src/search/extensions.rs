@@ -24,13 +24,19 @@ impl Worker<'_> {
     #[inline(always)]
     pub(super) fn extend<const PV: bool>(&mut self, node: &Node, mv: Move) -> Singularity {
         let entry = &node.entry;
-        let is_candidate = node.depth >= params::singular_depth()
-            && entry.best_move == Some(mv)
+        let is_candidate = entry.best_move == Some(mv)
             && entry.is_floor()
             && entry.depth >= node.depth - 3
             && !entry.score.is_decisive()
             && self.may_extend(node);
-        if is_candidate { self.test_singularity::<PV>(node, mv) } else { Singularity::Extend(0) }
+        if is_candidate && node.depth >= params::singular_depth() {
+            return self.test_singularity::<PV>(node, mv);
+        }
+        // Too shallow for the test. A move that cut off from well below alpha is likely to be the only one.
+        let stands_out = node.expects_cutoff
+            && !node.board.in_check()
+            && node.evaluation + params::shallow_singular_margin() <= node.alpha;
+        Singularity::Extend(i32::from(is_candidate && stands_out))
     }
 
     /// A check that leaves few replies costs no ply, unless the move has been extended or cut already.

@@ -95,12 +95,15 @@ impl QuietRows<'_> {
             + i32::from(self.continuations[1][landing])
     }
 
-    /// The merit together with weaker evidence, for ordering.
+    /// The same together with weaker evidence, for ordering.
     #[inline(always)]
     pub fn promise(&self, mv: Move) -> i32 {
         let landing = Step::new(self.board, mv).landing();
-        let distant = i32::from(self.continuations[2][landing]) + i32::from(self.continuations[3][landing]);
-        self.merit(mv) + i32::from(self.by_pawns[landing]) + distant / 2
+        let continued = |back: usize| i32::from(self.continuations[back][landing]);
+        let weighted = params::order_quiet() * i32::from(self.quiet[Histories::quiet_slot(self.board, mv)])
+            + params::order_pawns() * i32::from(self.by_pawns[landing])
+            + params::order_distant() * (continued(2) + continued(3));
+        continued(0) + continued(1) + (weighted >> 4)
     }
 }
 

@@ -81,17 +81,19 @@ impl Picker {
     }
 
     /// Drops the quiet moves that are waiting, but for checks.
-    #[inline]
+    #[inline(always)]
     pub fn keep_quiet_checks(&mut self, board: &Board) {
         if self.phase != Phase::Quiet {
             return;
         }
-        let (checks, mut index) = (board.checking_squares(), 0);
+        let (checks, mut kept) = (board.checking_squares(), self.bad_count);
         let is_check = |mv: Move| checks[board.mover(mv).role as usize - 1].contains(mv.to());
-        self.moves.retain(|&mut ranked| {
-            index += 1;
-            index <= self.bad_count || Move::from_bits(ranked as u16).is_some_and(is_check)
-        });
+        for index in self.bad_count..self.moves.len() {
+            let ranked = self.moves[index];
+            self.moves[kept] = ranked;
+            kept += usize::from(Move::from_bits(ranked as u16).is_some_and(is_check));
+        }
+        self.moves.truncate(kept);
     }
 
     #[inline(always)]
@@ -135,7 +137,8 @@ impl Picker {
             let ranked = self.take_best()?;
             let mv = Move::from_bits(ranked as u16)?;
             // A capture that has worked before may lose a little and still come early.
-            if board.exchange_reaches(mv, self.threshold.unwrap_or(-(ranked >> 16) / 40)) {
+            let threshold = self.threshold.unwrap_or(-(ranked >> 16) / params::order_good_capture());
+            if board.exchange_reaches(mv, threshold) {
                 return Some(mv);
             }
             if self.threshold.is_none() {

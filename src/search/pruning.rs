@@ -34,11 +34,17 @@ impl Worker<'_> {
         if node.depth > 1 && node.board.is_cornered() {
             return None;
         }
-        (self.reverse_futility(node))
-            .or_else(|| self.razor(node))
-            .or_else(|| self.null_move(node))
-            .or_else(|| hash_probcut(node))
-            .or_else(|| self.probcut(node))
+        // `or_else` would not be inlined.
+        if let found @ Some(_) = self.reverse_futility(node) {
+            return found;
+        }
+        if let found @ Some(_) = self.razor(node) {
+            return found;
+        }
+        match self.null_move(node).or(hash_probcut(node)) {
+            None => self.probcut(node),
+            found => found,
+        }
     }
 
     /// So far ahead that the few plies left will not lose it.
@@ -48,10 +54,12 @@ impl Worker<'_> {
             - params::reverse_futility_improving() * i32::from(node.improving)
             - params::reverse_futility_worsening()
                 * i32::from(self.swing(node).is_some_and(|swing| swing > 0))
-            + node.correction.abs() / 2;
+            + node.correction.abs() * params::reverse_futility_correction() / 64;
         let holds = !node.entry.was_pv
             && node.depth <= params::reverse_futility_depth()
-            && node.estimate - margin.max(10) >= node.beta;
+            && node.estimate - margin.max(10) >= node.beta
+            && (node.estimate - margin - params::reverse_futility_danger() >= node.beta
+                || !node.board.has_piece_in_danger());
         holds.then(|| node.estimate.softened(node.beta))
     }
 
@@ -71,7 +79,9 @@ impl Worker<'_> {
     #[inline(always)]
     fn null_move(&mut self, node: &Node) -> Option<Score> {
         let Node { board, ply, depth, beta, .. } = *node;
-        let needed = beta + params::null_move_base() - params::null_move_margin() * depth.0;
+        let needed = beta + params::null_move_base()
+            - params::null_move_margin() * depth.0
+            - params::null_move_improving() * i32::from(node.improving);
         let worth_trying = node.expects_cutoff
             && depth >= 3
             && node.estimate >= beta
@@ -173,8 +183,8 @@ impl Worker<'_> {
         } else if board.checks_directly(mv) {
             -params::noisy_exchange_margin() * depth.0
         } else {
-            if node.moves_tried > (params::late_move_base() + depth.0 * depth.0) >> i32::from(!node.improving)
-            {
+            let enough = params::late_move_base() + params::late_move_growth() * depth.0 * depth.0;
+            if 16 * node.moves_tried > enough >> i32::from(!node.improving) {
                 return Verdict::SkipQuiets;
             }
             if merit < -params::history_pruning_margin() * depth.0 {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::hash::Entry;
 use super::node::Node;
-use super::score::{Bound, Score};
+use super::score::{Bound, Depth, Score};
 use super::worker::Worker;
 use super::{history, params};
 use crate::board::Move;
@@ -45,13 +45,28 @@ impl Worker<'_> {
         // A move that beat alpha though the evaluation said otherwise is worth remembering more.
         let depth = node.depth + i32::from(node.evaluation <= first_alpha && !node.board.in_check());
         self.memory.histories.reward(&self.stack, node.board, node.ply, best, history::bonus(depth));
-        let malus = history::malus(depth);
+        self.blame_opponent(node, depth);
+        // Later moves were searched less deeply, so their failure says less.
+        let mut malus = history::malus(depth);
         for &mv in tried.iter().filter(|mv| mv.is_noisy() || !best.is_noisy()) {
             self.memory.histories.reward(&self.stack, node.board, node.ply, mv, malus);
+            malus = malus * params::history_malus_decay() / 256;
         }
-        // The opponent's first choice has been refuted.
+    }
+
+    /// The hash table has cut the node off.
+    pub(super) fn credit_recalled(&mut self, node: &Node) {
+        if let Some(mv) = node.entry.best_move.filter(|&mv| !mv.is_noisy() && node.board.is_legal(mv)) {
+            self.memory.histories.reward(&self.stack, node.board, node.ply, mv, history::bonus(node.depth));
+        }
+        self.blame_opponent(node, node.depth);
+    }
+
+    /// The move that led here has been refuted, which is news if it was the opponent's first choice.
+    #[inline]
+    fn blame_opponent(&mut self, node: &Node, depth: Depth) {
         if self.stack.before(node.ply, 1).moves_tried == 1 {
-            self.memory.histories.reward_last_move(&self.stack, node.ply, 0, malus / 2);
+            self.memory.histories.reward_last_move(&self.stack, node.ply, 0, history::malus(depth) / 2);
         }
     }
 

@@ -57,6 +57,7 @@ impl Worker<'_> {
         let children_cut_easily = self.stack.before(node.ply + 1, 0).cutoffs > 2;
         self.base_reduction(node)
             + when(node.expects_cutoff, params::reduction_cut_node())
+            + when(node.expects_cutoff && node.entry.best_move.is_none(), params::reduction_unguided())
             + when(hash_move_is_noisy && !mv.is_noisy(), params::reduction_noisy_table_move())
             + when(children_cut_easily, params::reduction_many_cutoffs())
             - when(mv.is_noisy(), params::reduction_noisy())
@@ -68,6 +69,7 @@ impl Worker<'_> {
                 params::reduction_low_entry(),
             )
             - when(child.in_check(), params::reduction_check())
+            - node.moves_tried * params::reduction_each_move()
             - merit * params::reduction_history() / PLY
             - node.correction.abs() * params::reduction_correction()
     }
@@ -85,8 +87,14 @@ impl Worker<'_> {
     ) -> Score {
         let scout =
             |depth, expects_cutoff| Node::scout(child, node.ply + 1, depth, -node.alpha, expects_cutoff);
-        if !self.selective || node.depth < 2 || node.moves_tried == 1 {
+        if !self.selective || node.depth < 2 {
             return self.search::<false>(scout(*depth, !node.expects_cutoff));
+        }
+        if node.moves_tried == 1 {
+            let is_doubtful = node.entry.best_move.is_none()
+                && *depth > 1
+                && self.reduce::<PV>(node, child, mv, merit) > params::reduction_first_move();
+            return self.search::<false>(scout(*depth - i32::from(is_doubtful), !node.expects_cutoff));
         }
         // Only near the root may a move gain a ply, or a run of well-liked moves would never end.
         let spare_ply = i32::from(self.root_depth > node.ply as i32);

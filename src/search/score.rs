@@ -72,6 +72,12 @@ impl Score {
     pub fn softened(self, beta: Self) -> Self {
         if self.is_decisive() || beta.is_decisive() { self } else { Self((self.0 + beta.0) / 2) }
     }
+
+    /// The same for a searched cutoff, which is trusted more the deeper it was searched.
+    #[inline]
+    pub fn softened_by_depth(self, beta: Self, depth: Depth) -> Self {
+        if self.is_decisive() || beta.is_decisive() { self } else { self - (self - beta) / (depth.0 + 1) }
+    }
 }
 
 impl Neg for Score {

@@ -124,6 +124,14 @@ pub fn apply(target: &mut [Block], row: &[Block], operation: impl Fn(i16, i16) -
     }
 }
 
+/// Adds one row to `target` and takes another away, in place.
+#[inline(always)]
+pub fn exchange(target: &mut [Block], added: &[Block], removed: &[Block]) {
+    for ((sum, &added), &removed) in target.iter_mut().zip(added).zip(removed) {
+        *sum = lanewise(lanewise(*sum, added, i16::wrapping_add), removed, i16::wrapping_sub);
+    }
+}
+
 #[inline(always)]
 fn lanewise(mut left: Block, right: Block, operation: impl Fn(i16, i16) -> i16) -> Block {
     for (lane, other) in left.0.iter_mut().zip(right.0) {
