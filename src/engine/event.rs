@@ -12,7 +12,7 @@ use crate::tablebase::LeftOut;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {
-    /// A finished depth, a late change of best move in an unfinished one, or the pick under a rating.
+    /// A finished depth, a late change of best move in an unfinished one or by the threads' vote, or the pick under a rating.
     Depth(Report),
     /// Tables stop after this depth, and deepening goes on without them.
     #[non_exhaustive]

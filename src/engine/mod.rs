@@ -212,7 +212,10 @@ impl Engine {
         let allowed: Vec<_> = limits.moves.iter().copied().map(Move::from_referee).collect();
         let (report, score) = Run::new(&shared, &plan, &allowed, verdicts, &mut watch)
             .deepen(&mut self.memories, &mut self.dice);
-        *last_score = score;
+        // A ponder that missed, or a search of some moves, says nothing of how the game stands.
+        if allowed.is_empty() && shared.clock_time().is_some() {
+            *last_score = score;
+        }
         let nodes = shared.nodes.into_inner();
         self.tablebases.drop_faulty().into_iter().map(Event::TablebaseLeftOut).for_each(watch);
         if limits.infinite || limits.ponder {

@@ -176,15 +176,16 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// A helper's line never displaces a table or a deeper line, and keeps within the depth asked for.
+    /// A helper's line keeps within the depth asked for. It never displaces a table, nor a deeper line unless it wins.
     fn heed_vote(&mut self, mut ballots: Vec<RootMove>) {
         ballots.retain(|ballot| ballot.depth <= self.plan.last_depth);
+        let shown = Depth(self.report.depth as i32);
         if let Some(winner) = voting::overruling(&self.moves[0], &ballots)
-            && winner.depth >= self.report.depth as i32
+            && (winner.depth >= shown || winner.score.is_win())
             && self.report.confidence.is_none()
         {
             self.moves = vec![winner.clone()];
-            self.publish(Report::new(self.shared, winner.depth, &self.moves, None));
+            self.publish(Report::new(self.shared, winner.depth.max(shown), &self.moves, None));
         }
     }
 
@@ -209,7 +210,10 @@ impl<'a> Run<'a> {
 
     fn finish_depth(&mut self, is_table: bool) -> ControlFlow<()> {
         let takeovers: u32 = self.moves.iter_mut().map(|it| std::mem::take(&mut it.takeovers)).sum();
-        self.changes = self.changes / 2.0 + f64::from(takeovers);
+        // With more lines, most takeovers are for a lesser place.
+        if self.plan.lines == 1 {
+            self.changes = self.changes / 2.0 + f64::from(takeovers);
+        }
         let is_satisfied = self.is_satisfied();
         self.show_depth(is_table);
         self.depth += 1;

@@ -34,7 +34,7 @@ pub fn start_workers<W: FnOnce() + Send + 'static>(
     Ok(())
 }
 
-/// Helpers only add speed, so the work goes on if the system refuses one.
+/// No work depends on a helper, so it goes on if the system refuses one.
 pub fn spawn_helper<'scope>(scope: &'scope Scope<'scope, '_>, work: impl FnOnce() + Send + 'scope) {
     if let Err(error) = ensure_room().and_then(|()| builder().spawn_scoped(scope, work)) {
         log::warn!("cannot start a search thread: {error}");

@@ -1,6 +1,6 @@
 //! Thread voting: chooses among the best moves that several threads found for one position.
 
-use crate::search::RootMove;
+use crate::search::{Bound, RootMove};
 
 /// What the worst score weighs, in the network's units.
 const LEAST_WEIGHT: i32 = 12;
@@ -10,13 +10,15 @@ const LEAST_WEIGHT: i32 = 12;
 pub fn overruling<'a>(own: &RootMove, helpers: &'a [RootMove]) -> Option<&'a RootMove> {
     let lines = || helpers.iter().chain([own]);
     if lines().any(|line| line.score.is_decisive()) {
-        let best = helpers.iter().max_by_key(|line| line.score)?;
+        let best = helpers.iter().max_by_key(|line| (line.score, line.depth))?;
         return (best.score.is_win() && best.score > own.score).then_some(best);
     }
     let worst = lines().map(|line| line.score).min()?;
+    // A line that has since failed low still holds its old score.
+    let lead = |line: &RootMove| if line.bound == Bound::Upper { 0 } else { line.score - worst };
     let votes = |candidate: &RootMove| -> i64 {
         let backers = lines().filter(|line| line.mv() == candidate.mv());
-        backers.map(|line| i64::from((line.score - worst + LEAST_WEIGHT) * line.depth.0)).sum()
+        backers.map(|line| i64::from((lead(line) + LEAST_WEIGHT) * line.depth.0)).sum()
     };
     let winner = helpers.iter().max_by_key(|line| (votes(line), line.depth))?;
     (votes(winner) > votes(own)).then_some(winner)
@@ -28,16 +30,24 @@ mod tests {
     use crate::board::Move;
     use crate::search::{Depth, Score};
 
-    /// Lines are a move's number, a score and a depth. Returns the index of the helper that wins.
+    /// From a move's number, a score and a depth.
+    fn line(&(mv, score, depth): &(u16, i32, i32)) -> RootMove {
+        let blank = RootMove::new(Move::from_bits(mv).unwrap());
+        RootMove { score: Score(score), depth: Depth(depth), bound: Bound::Exact, ..blank }
+    }
+
+    /// The index of the helper that wins.
     fn winner(own: (u16, i32, i32), helpers: &[(u16, i32, i32)]) -> Option<usize> {
-        let line = |&(mv, score, depth): &(u16, i32, i32)| RootMove {
-            score: Score(score),
-            depth: Depth(depth),
-            ..RootMove::new(Move::from_bits(mv).unwrap())
-        };
         let helpers: Vec<_> = helpers.iter().map(line).collect();
         let winner = overruling(&line(&own), &helpers)?;
         helpers.iter().position(|line| std::ptr::eq(line, winner))
+    }
+
+    #[test]
+    fn a_score_that_has_been_refuted_carries_no_weight() {
+        let (own, helpers) = (line(&(1, 90, 10)), [line(&(2, 20, 11))]);
+        assert!(overruling(&own, &helpers).is_none());
+        assert!(overruling(&RootMove { bound: Bound::Upper, ..own }, &helpers).is_some());
     }
 
     #[test]

@@ -74,7 +74,7 @@ impl<'a> Worker<'a> {
         self
     }
 
-    /// Called as soon as a move is thought of, since its entry takes longer to arrive than the move to make.
+    /// Called as early as can be, since its entry takes longer to arrive than the move to make.
     #[inline(always)]
     pub(super) fn anticipate(&self, board: &Board, mv: Move) {
         self.hash.prefetch(board.likely_key_after(mv));
