@@ -160,6 +160,17 @@ fn a_killed_generator_loses_only_its_unfinished_games() {
 }
 
 #[test]
+fn a_game_that_a_kill_cut_short_between_pages_is_finished() {
+    let (cut, whole) = (Folder::new(), Folder::new());
+    let datagen = format!("{DATAGEN} --threads 1 --positions 2000");
+    whole.succeed(&datagen);
+    cut.succeed(&datagen);
+    cut.write(SHARD, &whole.read(SHARD)[..8 * 4096]);
+    cut.succeed(&datagen);
+    assert!(cut.read(SHARD) == whole.read(SHARD));
+}
+
+#[test]
 fn a_teacher_that_dies_hangs_or_answers_nonsense_is_named() {
     let folder = Folder::new();
     let datagen = "datagen --output data --teacher ./teacher --threads 2";

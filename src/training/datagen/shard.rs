@@ -13,6 +13,8 @@ use super::teacher::Task;
 use crate::training::record::{self, MAX_GAMES, RECORD_BYTES};
 
 pub const SETTINGS_VERSION: u32 = 1;
+/// A kill can cut a write short, but only between pages.
+const PAGE_BYTES: u64 = 4096;
 
 /// Everything that decides a shard's games.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +41,9 @@ pub struct Shard {
     positions: u64,
     earlier_games: HashSet<u32>,
     next_game: u32,
+    /// The last game stored, if it may have been cut short. It is played again, and only its rest is added.
+    cut_game: Vec<ChessBoard>,
+    replay: Option<u32>,
 }
 
 impl Shard {
@@ -56,15 +61,22 @@ impl Shard {
         check_or_write_sidecar(&path, settings)?;
 
         let positions = record::count_whole(&path)?;
-        let mut earlier_games = HashSet::new();
+        let (mut earlier_games, mut cut_game) = (HashSet::new(), Vec::new());
         for record in record::read(&path, 0..positions)? {
             let record = record?;
             ensure!(record::is_sound(&record), "{} is corrupt; choose another --seed", path.display());
-            earlier_games.insert(record::game_number(&record));
+            if earlier_games.insert(record::game_number(&record)) {
+                cut_game.clear();
+            }
+            cut_game.push(record);
         }
+        if !(positions * RECORD_BYTES).is_multiple_of(PAGE_BYTES) {
+            cut_game.clear();
+        }
+        let replay = cut_game.first().map(record::game_number);
         file.seek(SeekFrom::Start(positions * RECORD_BYTES))?;
         file.set_len(positions * RECORD_BYTES)?;
-        Ok(Self { path, file, _lock: lock, positions, earlier_games, next_game: 0 })
+        Ok(Self { path, file, _lock: lock, positions, earlier_games, next_game: 0, cut_game, replay })
     }
 
     pub fn path(&self) -> &Path {
@@ -77,6 +89,9 @@ impl Shard {
 
     /// The lowest game number that is neither stored nor being played.
     pub fn claim_game(&mut self) -> Result<u32> {
+        if let Some(game) = self.replay.take() {
+            return Ok(game);
+        }
         let game = (self.next_game..MAX_GAMES).find(|game| !self.earlier_games.contains(game));
         let game =
             game.with_context(|| format!("a shard holds {MAX_GAMES} games; go on with another --seed"))?;
@@ -85,7 +100,10 @@ impl Shard {
     }
 
     /// Appends a game in one unbuffered write, so that a killed process loses no finished game.
-    pub fn append(&mut self, game: &[ChessBoard]) -> Result<()> {
+    pub fn append(&mut self, mut game: &[ChessBoard]) -> Result<()> {
+        if game.first().map(record::game_number) == self.cut_game.first().map(record::game_number) {
+            game = game.strip_prefix(&*self.cut_game).unwrap_or_default();
+        }
         let written = self.file.write_all(ChessBoard::as_bytes_slice(game));
         written.with_context(|| format!("cannot write {}", self.path.display()))?;
         self.positions += game.len() as u64;
