@@ -14,7 +14,7 @@ pub struct Model(pub [f64; 9]);
 
 impl Model {
     /// From `candor fit odds`.
-    pub const FITTED: Self = Self([331.6, 285.2, 246.3, 247.4, 50.49, 100.2, 141.0, 205.4, 1.003]);
+    pub const FITTED: Self = Self([381.9, 229.7, 227.6, 241.3, 48.86, 47.01, 83.18, 124.0, 0.9599]);
 
     pub fn scale(&self, material: u32) -> Scale {
         let [least, .., most] = MATERIAL_KNOTS;

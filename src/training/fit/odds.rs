@@ -27,6 +27,9 @@ pub struct Args {
     /// of games is held out
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["games", "held_out", "nodes", "book", "seed"])]
     pgn: Vec<PathBuf>,
+    /// Read only this player's scores from the matches, since another engine's are on another scale
+    #[arg(long, value_name = "NAME", requires = "pgn")]
+    player: Option<String>,
     /// Games to fit to
     #[arg(long, default_value_t = 1500, value_parser = value_parser!(u32).range(1..=1_000_000))]
     games: u32,
@@ -90,7 +93,9 @@ pub fn run(args: &Args) -> Result<String> {
         let mut halves = [Vec::new(), Vec::new()];
         for path in &args.pgn {
             // The two games of an opening stay together.
-            matches::read(path, |number, game| halves[number / 2 % 2].push(cases(game)))?;
+            matches::read(path, args.player.as_deref(), |number, game| {
+                halves[number / 2 % 2].push(cases(game))
+            })?;
         }
         (halves.into(), "of matches".into())
     };
