@@ -36,7 +36,6 @@ impl Report {
             bound: Bound::Exact,
             deepest_ply: 0,
             nodes: 0,
-            takeovers: 0,
             replies: Vec::new(),
         };
         Self::new(shared, Depth(0), &[ended], None)

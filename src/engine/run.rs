@@ -191,8 +191,14 @@ impl<'a> Run<'a> {
 
     fn deepen_lines(&mut self, memory: &mut Memory, lines: usize, finished: &AtomicBool) -> ControlFlow<()> {
         let cutoff = self.plan.cutoff(self.depth);
-        let result =
-            Worker::new(self.shared, memory, cutoff, finished).deepen(&mut self.moves, lines, self.depth);
+        let mut worker = Worker::new(self.shared, memory, cutoff, finished);
+        let result = worker.deepen(&mut self.moves, lines, self.depth);
+        // With more lines, most takeovers are for a lesser place.
+        if lines == 1 {
+            self.changes = self.changes / 2.0 + f64::from(worker.takeovers);
+        }
+        // Hands in its last nodes.
+        drop(worker);
         if result.is_some() {
             return self.finish_depth(false);
         }
@@ -209,11 +215,6 @@ impl<'a> Run<'a> {
     }
 
     fn finish_depth(&mut self, is_table: bool) -> ControlFlow<()> {
-        let takeovers: u32 = self.moves.iter_mut().map(|it| std::mem::take(&mut it.takeovers)).sum();
-        // With more lines, most takeovers are for a lesser place.
-        if self.plan.lines == 1 {
-            self.changes = self.changes / 2.0 + f64::from(takeovers);
-        }
         let is_satisfied = self.is_satisfied();
         self.show_depth(is_table);
         self.depth += 1;

@@ -41,7 +41,10 @@ impl Worker<'_> {
         if let found @ Some(_) = self.razor(node) {
             return found;
         }
-        match self.null_move(node).or(hash_probcut(node)) {
+        if let found @ Some(_) = self.null_move(node) {
+            return found;
+        }
+        match hash_probcut(node) {
             None => self.probcut(node),
             found => found,
         }

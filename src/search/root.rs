@@ -21,8 +21,6 @@ pub struct RootMove {
     pub deepest_ply: usize,
     /// Spent on this move over all depths.
     pub nodes: u64,
-    /// How often it has taken the lead from another move.
-    pub takeovers: u32,
     pub replies: Vec<SeenReply>,
 }
 
@@ -35,7 +33,6 @@ impl RootMove {
             bound: Bound::Upper,
             deepest_ply: 0,
             nodes: 0,
-            takeovers: 0,
             replies: Vec::new(),
         }
     }
@@ -94,7 +91,7 @@ impl Worker<'_> {
             node.best_score = node.best_score.max(score);
             if score > node.alpha {
                 node.alpha = score;
-                moves[index].takeovers += u32::from(index > 0);
+                self.takeovers += u32::from(index > 0);
                 moves[..=index].rotate_right(1);
                 if score >= beta {
                     break;

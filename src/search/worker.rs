@@ -30,6 +30,8 @@ pub struct Worker<'a> {
     pub(super) root_depth: Depth,
     pub(super) deepest_ply: usize,
     pub(super) nodes: u64,
+    /// How often a root move has taken the lead from another.
+    pub takeovers: u32,
     nodes_shared: u64,
     next_poll: u64,
     cutoff: Cutoff,
@@ -60,6 +62,7 @@ impl<'a> Worker<'a> {
             root_depth: Depth(1),
             deepest_ply: 0,
             nodes: 0,
+            takeovers: 0,
             nodes_shared: 0,
             next_poll: 0,
             cutoff,
