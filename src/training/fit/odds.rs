@@ -97,6 +97,10 @@ pub fn run(args: &Args) -> Result<String> {
                 halves[number / 2 % 2].push(cases(game))
             })?;
         }
+        if let Some(name) = &args.player {
+            let has_scores = halves.iter().flatten().any(|game| !game.is_empty());
+            ensure!(has_scores, "no finished game holds a score by a player named {name:?}");
+        }
         (halves.into(), "of matches".into())
     };
     let held_out_games = held_out.len();
