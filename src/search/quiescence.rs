@@ -12,19 +12,17 @@ use crate::board::{Board, Move};
 use crate::hardware::specialised;
 
 pub const QUIESCENCE_PLIES: i32 = 8;
-const RECAPTURES_FROM: i32 = 5;
+pub const RECAPTURES_FROM: i32 = 5;
 /// Pieces other than pawns and kings, with queens counted twice. Only several promotions exceed this.
 const CROWD: usize = 20;
 
-/// Whether only recaptures are played at this ply of quiescence. On a board full of queens that begins
-/// early, or one ply of the search would take seconds.
+/// The ply of quiescence that follows `plies`. A board full of queens goes straight to the recaptures, or one
+/// ply of the search would take seconds.
 #[inline]
-pub fn only_recaptures(board: &Board, plies: i32) -> bool {
-    let is_crowded = || {
-        let officers = board.officers(Color::White) | board.officers(Color::Black);
-        officers.count() + board.role(Role::Queen).count() > CROWD
-    };
-    plies >= RECAPTURES_FROM || (plies > 0 && is_crowded())
+pub fn next_ply(board: &Board, plies: i32) -> i32 {
+    let officers = board.officers(Color::White) | board.officers(Color::Black);
+    let is_crowded = officers.count() + board.role(Role::Queen).count() > CROWD;
+    if is_crowded { RECAPTURES_FROM.max(plies + 1) } else { plies + 1 }
 }
 
 impl Worker<'_> {
@@ -62,7 +60,13 @@ impl Worker<'_> {
             }
             let (ply, alpha, beta) = (node.ply, node.alpha, node.beta);
             let score = self.descend(node.board, ply, mv, |worker, child| {
-                worker.quiescence::<PV>(&mut Node::new(child, ply + 1, Depth(-plies - 1), -beta, -alpha))
+                worker.quiescence::<PV>(&mut Node::new(
+                    child,
+                    ply + 1,
+                    Depth(-next_ply(child, plies)),
+                    -beta,
+                    -alpha,
+                ))
             });
             if self.aborted {
                 return Score::DRAW;
@@ -128,7 +132,7 @@ impl Worker<'_> {
         if node.board.in_check() || is_recapture {
             return false;
         }
-        if only_recaptures(node.board, plies) {
+        if plies >= RECAPTURES_FROM {
             return true;
         }
         if !self.selective || mv.promotion().is_some() || node.board.checks_directly(mv) {

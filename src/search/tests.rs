@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::node::Node;
 use super::ordering::Picker;
-use super::quiescence::{QUIESCENCE_PLIES, only_recaptures};
+use super::quiescence::{QUIESCENCE_PLIES, RECAPTURES_FROM, next_ply};
 use super::*;
 use crate::board::tests::{KIWIPETE, board, find, random_game};
 use crate::board::{Board, Move};
@@ -77,12 +77,13 @@ impl Reference {
         moves.retain(|&mut mv| {
             let is_sound = || board.exchange_reaches(mv, -params::quiescence_exchange());
             board.in_check()
-                || (mv.is_noisy() && is_sound() && (!only_recaptures(board, plies) || mv.to() == last.to()))
+                || (mv.is_noisy() && is_sound() && (plies < RECAPTURES_FROM || mv.to() == last.to()))
         });
         moves.sort_by_key(|&mv| -board.gain(mv));
         for mv in moves {
             if best < beta {
-                best = best.max(-self.quiescence(&board.after(mv), mv, ply + 1, plies + 1, -beta, -best));
+                let child = board.after(mv);
+                best = best.max(-self.quiescence(&child, mv, ply + 1, next_ply(&child, plies), -beta, -best));
             }
         }
         best
