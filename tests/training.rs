@@ -14,6 +14,7 @@ const RECORD: usize = 32;
 const SHARD: &str = "data/seed-1.bin";
 const DATAGEN: &str = "datagen --output data --depth 1 --lines 6";
 const TRAIN: &str = "train data --width 64 --king-buckets 2 --batch-size 256";
+const RELATED: &str = "train data --width 160 --relation-width 128 --king-buckets 2 --batch-size 512";
 
 struct Folder(TempDir);
 
@@ -276,7 +277,7 @@ fn no_command_overwrites_data_unasked() {
 #[test]
 fn a_killed_trainer_resumes_to_the_very_same_network_on_any_threads() {
     let folder = Folder::with_data();
-    let train = format!("{TRAIN} --epochs 8 --output");
+    let train = format!("{RELATED} --epochs 6 --output");
     folder.succeed(&format!("{train} whole --threads 1"));
     folder.kill_when(&format!("{train} killed"), || {
         let checkpoint = folder.read("killed.checkpoint");
@@ -303,6 +304,7 @@ fn bad_data_settings_and_starting_networks_are_named() {
         ("train text.bin --output net", "text.bin is not a bulletformat position"),
         ("train empty.bin --output net", "too little data"),
         ("train data --output net --width 100", "multiple of 32"),
+        ("train data --output net --relation-width 64", "multiple of 128"),
         ("train data --output net --learning-rate NaN", "--learning-rate must be from 0 to 1"),
         ("train data --output nowhere/net", "cannot write nowhere/net.checkpoint"),
         ("datagen --output other --random-moves 2", "--random-moves must be from 0 to 1"),
@@ -327,6 +329,9 @@ fn bad_data_settings_and_starting_networks_are_named() {
     folder.write("start", &network);
     folder.succeed(again);
     assert!(folder.read("net") == network);
+
+    folder.succeed(&format!("{RELATED} --grow net --epochs 1 --output related"));
+    folder.refuse("train data --grow related --output less", "give a --relation-width of 128 or more");
 }
 
 #[test]
@@ -341,4 +346,11 @@ fn each_fit_prints_coefficients_and_a_held_out_table_whatever_the_threads() {
         assert!(!text.contains("NaN") && !text.contains("inf"), "{text}");
         assert_eq!(text, folder.succeed(&format!("fit {fit} --threads 3")));
     }
+}
+
+#[test]
+fn a_player_who_is_in_no_match_is_named() {
+    let folder = Folder::new();
+    folder.write("match.pgn", "[White \"Candor\"]\n[Result \"1-0\"]\n\n1. e4 {+0.30/9} 1-0\n");
+    folder.refuse("fit odds --pgn match.pgn --player Candour", "a player named \"Candour\"");
 }

@@ -9,6 +9,7 @@ mod moves;
 mod perft;
 mod position;
 mod rays;
+mod relations;
 #[cfg(test)]
 pub mod tests;
 mod threats;
@@ -19,3 +20,4 @@ pub use generate::{Sink, Stage};
 pub use make::{Change, Placement};
 pub use moves::{MAX_MOVES, Move, MoveKind, MoveList};
 pub use position::{Board, piece_index};
+pub use relations::{Relation, Relations};

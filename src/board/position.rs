@@ -2,12 +2,12 @@
 
 use shakmaty::attacks::{self, king_attacks, knight_attacks, pawn_attacks};
 use shakmaty::{
-    Bitboard, CastlingMode, Chess, Color, EnPassantMode, FromSetup, Piece, Position, PositionError, Role,
-    Setup, Square,
+    Bitboard, ByColor, CastlingMode, Chess, Color, EnPassantMode, FromSetup, Piece, Position, PositionError,
+    Role, Setup, Square,
 };
 
 use super::rays::{Rays, bishop_attacks, lines_through, rook_attacks};
-use super::{Move, keys};
+use super::{Move, Relations, keys};
 
 /// A position that is cheap to copy: the search makes a move on a copy and never unmakes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -189,6 +189,11 @@ impl Board {
     #[inline]
     pub fn role_at(&self, square: Square) -> Option<Role> {
         self.squares[square as usize]
+    }
+
+    #[inline(always)]
+    pub fn relations(&self) -> Relations {
+        Relations::new(self.roles, ByColor { white: self.side(Color::White), black: self.side(Color::Black) })
     }
 
     pub fn placements(&self) -> impl Iterator<Item = (Square, Piece)> {

@@ -6,8 +6,8 @@ use shakmaty::{Bitboard, Square};
 
 /// Steps towards h8 along a file, a rank and the two diagonals. Each fills a lane of one vector.
 const STEPS: [u64; 4] = [8, 1, 9, 7];
-const NOT_A: u64 = 0xfefe_fefe_fefe_fefe;
-const NOT_H: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+pub(super) const NOT_A: u64 = 0xfefe_fefe_fefe_fefe;
+pub(super) const NOT_H: u64 = 0x7f7f_7f7f_7f7f_7f7f;
 /// Where each step can land without leaving the board's side, and where its opposite can.
 const LANDINGS: [[u64; 4]; 2] = [[!0, NOT_A, NOT_A, NOT_H], [!0, NOT_H, NOT_H, NOT_A]];
 

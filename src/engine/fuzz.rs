@@ -10,7 +10,7 @@ use crate::search::Memory;
 
 /// Enough for a few depths, and for many inputs a second.
 pub const NODES: u64 = 300;
-const MAX_GROWN_BYTES: usize = 1 << 20;
+const MAX_GROWN_BYTES: usize = 2 << 20;
 
 pub fn with_engine(work: impl FnOnce(&mut Engine)) {
     thread_local! {

@@ -81,6 +81,17 @@ fn two_plies_are_enough_to_mate_a_bare_king_with_any_mating_material() {
 }
 
 #[test]
+fn a_book_draw_stays_drawn_however_long_it_is_searched() {
+    for fen in ["7k/8/8/7P/8/3B4/6K1/8 w - - 0 1", "8/5k2/8/8/7P/3B4/6K1/8 b - - 0 1"] {
+        let mut engine = Engine::new();
+        engine.options.root_scores = RootScores::All;
+        let limits = Limits { nodes: Some(700_000), ..Limits::default() };
+        let report = reports(&mut engine, &game(fen, ""), &limits).pop().unwrap();
+        assert_eq!(report.lines[0].value, Value::Centipawns(0), "{fen}");
+    }
+}
+
+#[test]
 fn mates_have_their_distance_and_their_whole_line() {
     for (fen, moves, plies) in [
         ("7k/8/6K1/8/8/8/8/R7 w - - 0 1", 1, 1),

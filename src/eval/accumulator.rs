@@ -7,6 +7,7 @@ use shakmaty::{Bitboard, Color, Role};
 use super::endgame;
 use super::kernels::{self, Job, Kernel};
 use super::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, SCORE_SCALE, View};
+use super::relation_sums::RelationSums;
 use crate::board::{Board, Change, Placement};
 
 #[derive(Clone, Copy)]
@@ -35,6 +36,9 @@ pub struct Evaluator {
     /// The last sums that each view was refreshed to.
     cached_sums: Box<[Block]>,
     cached_pieces: Box<[Pieces]>,
+    relations: RelationSums,
+    /// Room for one side's sums with its relations added.
+    joined: Box<[Block]>,
 }
 
 impl Evaluator {
@@ -49,6 +53,8 @@ impl Evaluator {
             sums: bytemuck::zeroed_slice_box((max_plies + 1) * 2 * blocks),
             cached_sums: network.feature_biases.repeat(views).into(),
             cached_pieces: vec![Pieces::default(); views].into(),
+            relations: RelationSums::new(&network, max_plies),
+            joined: bytemuck::zeroed_slice_box(network.shape.relation_width / LANES),
             network,
         }
     }
@@ -89,8 +95,7 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn catch_up(&mut self, board: &Board, side: Color) {
-        let view = self.network.shape.view(side, board.king(side));
+    fn catch_up(&mut self, board: &Board, side: Color, view: View) {
         let mut known = self.top;
         while !self.frames[known].is_current[side as usize] {
             let keeps_view = |Change { lifted, .. }| {
@@ -175,12 +180,22 @@ impl Job for Forward<'_> {
     fn run(self, activate: impl Fn(&[Block], &[Block]) -> i32) -> i32 {
         let Self { evaluator, board } = self;
         let (blocks, bucket) = (evaluator.blocks, evaluator.network.shape.output_bucket(board.piece_count()));
+        let view = |side| evaluator.network.shape.view(side, board.king(side));
+        let views = [view(Color::Black), view(Color::White)];
+        let related = evaluator.joined.len();
+        if related > 0 {
+            evaluator.relations.compare(board, evaluator.top, views);
+        }
         let mut total = 0;
         for side in Color::ALL {
-            evaluator.catch_up(board, side);
+            evaluator.catch_up(board, side, views[side as usize]);
             let sums = &evaluator.sums[evaluator.offset(evaluator.top, side)..][..blocks];
             let row = bucket * 2 + usize::from(side != board.turn());
-            total += i64::from(activate(sums, &evaluator.network.output_weights[row * blocks..][..blocks]));
+            let weights = &evaluator.network.output_weights[row * blocks..][..blocks];
+            let relations = evaluator.relations.update(&evaluator.network, side, views[side as usize]);
+            kernels::combine(&mut evaluator.joined, &sums[..related], [relations], []);
+            total += i64::from(activate(&evaluator.joined, &weights[..related]));
+            total += i64::from(activate(&sums[related..], &weights[related..]));
         }
         let output = total / i64::from(FEATURE_UNIT) + i64::from(evaluator.network.output_biases[bucket]);
         (output * i64::from(SCORE_SCALE) / i64::from(FEATURE_UNIT * OUTPUT_UNIT)) as i32

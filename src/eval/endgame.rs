@@ -1,6 +1,6 @@
 //! What a small network is blind to: mating a bare king, and leads that cannot be turned into a win.
 
-use shakmaty::{Bitboard, Role};
+use shakmaty::{Bitboard, Color, Role};
 
 use super::fortress::{cannot_win, is_corner_held};
 use crate::board::{Board, FIFTY_MOVES, worth};
@@ -62,6 +62,12 @@ pub fn temper(board: &Board, score: i32) -> i32 {
     } else {
         score
     }
+}
+
+/// Whether an evaluation is the 0 of a book draw, which is known and not guessed.
+#[inline]
+pub fn is_book_draw(board: &Board, score: i32) -> bool {
+    score == 0 && Color::ALL.into_iter().any(|side| cannot_win(board, side))
 }
 
 /// Shrinks a score as the fifty-move clock runs. Kept apart, since hash keys ignore that clock.

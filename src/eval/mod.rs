@@ -5,13 +5,14 @@ mod endgame;
 mod fortress;
 mod kernels;
 pub mod network;
+mod relation_sums;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, LazyLock};
 
 pub use accumulator::Evaluator;
-pub use endgame::{MAX_EVALUATION, fade};
+pub use endgame::{MAX_EVALUATION, fade, is_book_draw};
 pub use kernels::Kernel;
 use network::Network;
 

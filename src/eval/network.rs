@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use shakmaty::{Color, Piece, Square};
 
+use crate::board::Relation;
 use crate::hardware::HugeSlice;
 
 /// What 1.0 is in the feature weights, the feature biases and the accumulator.
@@ -16,15 +17,19 @@ pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 /// Inputs in each king bucket: two colours, six roles, 64 squares.
 pub const PIECE_INPUTS: usize = 768;
 pub const LANES: usize = 32;
+/// Relations feed a multiple of this many neurons.
+pub const RELATION_LANES: usize = 128;
 pub const MAX_WIDTH: usize = 4096;
 const MAX_BUCKETS: usize = 32;
 /// The largest shape, with room for its small layers.
-pub const MAX_FILE_BYTES: usize = 2 * MAX_WIDTH * (MAX_BUCKETS + 1) * PIECE_INPUTS;
+pub const MAX_FILE_BYTES: usize = MAX_WIDTH * (2 * (MAX_BUCKETS + 1) * PIECE_INPUTS + Relation::COUNT);
 
 const MAGIC: &[u8; 8] = b"CANDORNN";
 const VERSION: u16 = 1;
 /// One hidden layer of squared clipped ReLUs over mirrored, king-bucketed pieces.
-const ARCHITECTURE: u16 = 1;
+const PIECES_ALONE: u16 = 1;
+/// The same, with relations as further inputs.
+const WITH_RELATIONS: u16 = 2;
 const HEADER_BYTES: usize = 64;
 const CHECKED_FROM: usize = 16;
 const KING_MAP_AT: usize = 32;
@@ -34,10 +39,15 @@ const KING_MAP_AT: usize = 32;
 #[repr(C, align(64))]
 pub struct Block(pub [i16; LANES]);
 
+/// Many relations change with a move, so their weights are kept small for the cache.
+pub type NarrowBlock = [i8; LANES];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     /// Hidden neurons for each perspective.
     pub width: usize,
+    /// How many of them, from the first, also take relations as inputs.
+    pub relation_width: usize,
     /// The input bucket for each square of one's own king: a1 to d1, then a2 to d2, and so on.
     pub king_map: [u8; 32],
     pub output_buckets: usize,
@@ -49,7 +59,7 @@ pub struct View {
     side: Color,
     bucket: u8,
     /// Applied to squares: puts one's own back rank first and one's king on files a to d.
-    flip: u8,
+    pub(super) flip: u8,
 }
 
 impl View {
@@ -57,6 +67,11 @@ impl View {
     pub fn input(self, piece: Piece, square: Square) -> usize {
         let kind = usize::from(piece.color != self.side) * 6 + (piece.role as usize - 1);
         usize::from(self.bucket) * PIECE_INPUTS + kind * 64 + (square as usize ^ usize::from(self.flip))
+    }
+
+    #[inline(always)]
+    pub fn relation(self, relation: Relation) -> usize {
+        relation.input(self.side, self.flip)
     }
 
     /// A distinct number below `Shape::views` for each view.
@@ -95,6 +110,8 @@ impl Shape {
     pub fn check(&self) -> Result<(), NetworkError> {
         let fits = (LANES..=MAX_WIDTH).contains(&self.width)
             && self.width.is_multiple_of(LANES)
+            && self.relation_width <= self.width
+            && self.relation_width.is_multiple_of(RELATION_LANES)
             && self.king_buckets() <= MAX_BUCKETS
             && (1..=MAX_BUCKETS).contains(&self.output_buckets);
         if fits { Ok(()) } else { Err(NetworkError::Shape(*self)) }
@@ -108,7 +125,11 @@ impl Shape {
 
 impl std::fmt::Display for Shape {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "({PIECE_INPUTS}x{} -> {})x2 -> 1x{}", self.king_buckets(), self.width, self.output_buckets)
+        write!(f, "({PIECE_INPUTS}x{} -> {}", self.king_buckets(), self.width)?;
+        if self.relation_width > 0 {
+            write!(f, ", {} -> {}", Relation::COUNT, self.relation_width)?;
+        }
+        write!(f, ")x2 -> 1x{}", self.output_buckets)
     }
 }
 
@@ -120,7 +141,7 @@ pub enum NetworkError {
     Newer(u16, u16),
     #[error(
         "unsupported shape {0}: the width must be a multiple of {LANES} up to {MAX_WIDTH}, \
-         with 1 to {MAX_BUCKETS} buckets of each kind"
+         with relations for a multiple of {RELATION_LANES} of those neurons, and 1 to {MAX_BUCKETS} buckets of each kind"
     )]
     Shape(Shape),
     #[error("the file holds {found} bytes where its shape needs {needed}")]
@@ -140,6 +161,8 @@ pub struct Network {
     /// For each output bucket, a row for the side to move and then one for its opponent.
     pub output_weights: HugeSlice<Block>,
     pub output_biases: Box<[i32]>,
+    /// One row of `relation_width` for each relation.
+    pub relation_weights: HugeSlice<NarrowBlock>,
 }
 
 impl Network {
@@ -148,7 +171,8 @@ impl Network {
         let [feature_weights, feature_biases, output_weights] =
             shape.layer_lengths().map(|length| HugeSlice::zeroed(length / LANES));
         let output_biases = vec![0; shape.output_buckets].into();
-        Self { shape, feature_weights, feature_biases, output_weights, output_biases }
+        let relation_weights = HugeSlice::zeroed(Relation::COUNT * shape.relation_width / LANES);
+        Self { shape, feature_weights, feature_biases, output_weights, output_biases, relation_weights }
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
@@ -158,14 +182,18 @@ impl Network {
         let cut_off = NetworkError::Length { found: bytes.len(), needed: HEADER_BYTES };
         let (header, mut body) = bytes.split_first_chunk::<HEADER_BYTES>().ok_or(cut_off)?;
         let field = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
-        if (field(8), field(10)) != (VERSION, ARCHITECTURE) {
+        if field(8) != VERSION || ![PIECES_ALONE, WITH_RELATIONS].contains(&field(10)) {
             return Err(NetworkError::Newer(field(8), field(10)));
         }
         let king_map = std::array::from_fn(|square| header[KING_MAP_AT + square]);
-        let shape = Shape { width: field(16).into(), king_map, output_buckets: field(18).into() };
+        let relation_width = if field(10) == WITH_RELATIONS { field(20).into() } else { 0 };
+        let shape =
+            Shape { width: field(16).into(), relation_width, king_map, output_buckets: field(18).into() };
         shape.check()?;
-        let needed =
-            HEADER_BYTES + 2 * shape.layer_lengths().iter().sum::<usize>() + 4 * shape.output_buckets;
+        let needed = HEADER_BYTES
+            + 2 * shape.layer_lengths().iter().sum::<usize>()
+            + 4 * shape.output_buckets
+            + Relation::COUNT * shape.relation_width;
         if bytes.len() != needed {
             return Err(NetworkError::Length { found: bytes.len(), needed });
         }
@@ -183,7 +211,9 @@ impl Network {
             }
             body = rest;
         }
-        network.output_biases = body.as_chunks().0.iter().map(|&quad| i32::from_le_bytes(quad)).collect();
+        let (biases, relations) = body.split_at(4 * shape.output_buckets);
+        network.relation_weights.copy_from_slice(bytemuck::cast_slice(relations));
+        network.output_biases = biases.as_chunks().0.iter().map(|&quad| i32::from_le_bytes(quad)).collect();
         let allowed = -MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT;
         if !network.output_weights.iter().flat_map(|block| &block.0).all(|weight| allowed.contains(weight)) {
             return Err(NetworkError::OutputWeight);
@@ -194,7 +224,10 @@ impl Network {
     #[cfg(any(test, feature = "training"))]
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
-        let fields = [VERSION, ARCHITECTURE, 0, 0, self.shape.width as u16, self.shape.output_buckets as u16];
+        let Shape { width, relation_width, output_buckets, .. } = self.shape;
+        let architecture = if relation_width > 0 { WITH_RELATIONS } else { PIECES_ALONE };
+        let fields =
+            [VERSION, architecture, 0, 0, width as u16, output_buckets as u16, relation_width as u16];
         bytes.extend(fields.into_iter().flat_map(u16::to_le_bytes));
         bytes.resize(KING_MAP_AT, 0);
         bytes.extend(self.shape.king_map);
@@ -202,6 +235,7 @@ impl Network {
             bytes.extend(layer.iter().flat_map(|block| block.0).flat_map(i16::to_le_bytes));
         }
         bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+        bytes.extend_from_slice(bytemuck::cast_slice(&self.relation_weights));
         seal(&mut bytes);
         bytes
     }

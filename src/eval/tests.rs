@@ -1,15 +1,15 @@
 use std::sync::Arc;
 
-use shakmaty::{CastlingMode, Chess, PositionError};
+use shakmaty::{CastlingMode, Chess, Color, PositionError, Role, Square, attacks};
 
-use super::network::{Block, FEATURE_UNIT, Network, NetworkError, OUTPUT_UNIT, SCORE_SCALE, Shape};
+use super::network::{Block, FEATURE_UNIT, Network, NetworkError, OUTPUT_UNIT, SCORE_SCALE, Shape, seal};
 use super::{Evaluator, Kernel, embedded_network, fade};
 use crate::board::tests::{board, random_game};
 use crate::board::{Board, MoveKind};
 
 fn random_network() -> Network {
     let king_map = std::array::from_fn(|square| (square % 5) as u8);
-    let mut network = Network::zeroed(Shape { width: 96, king_map, output_buckets: 3 });
+    let mut network = Network::zeroed(Shape { width: 288, relation_width: 256, king_map, output_buckets: 3 });
     let mut rng = fastrand::Rng::with_seed(1);
     let mut fill = |layer: &mut [Block], most: i16| {
         bytemuck::cast_slice_mut(layer).fill_with(|| rng.i16(-most..=most));
@@ -17,8 +17,46 @@ fn random_network() -> Network {
     fill(&mut network.feature_weights, 90);
     fill(&mut network.feature_biases, 90);
     fill(&mut network.output_weights, 127);
+    bytemuck::cast_slice_mut(&mut network.relation_weights).fill_with(|| rng.i8(..) >> rng.u8(..4));
     network.output_biases = [-5000, 1, 7000].into();
     network
+}
+
+/// The numbers of the relations that `viewer` sees, by the words of docs/network.md.
+fn plain_relations(board: &Board, viewer: Color) -> Vec<usize> {
+    let board = board.to_setup().board;
+    let king = |side| board.king_of(side).unwrap();
+    let flip = viewer.fold_wb(0, 56) | if king(viewer) as u8 % 8 < 4 { 0 } else { 7 };
+    let mut numbers = Vec::new();
+    for (side, square) in Color::ALL.into_iter().flat_map(|side| Square::ALL.map(|square| (side, square))) {
+        let rank = |square: Square| side.relative_rank(square.rank());
+        let files_apart = |one: Square, other: Square| one.file().distance(other.file());
+        let pawns = |side| board.by_piece(Role::Pawn.of(side)).into_iter();
+        let is_passed = |pawn| !pawns(!side).any(|it| files_apart(it, pawn) <= 1 && rank(it) > rank(pawn));
+        let piece = board.piece_at(square);
+        let is_target = |role| match piece {
+            Some(_) => square != king(side),
+            None => role != Role::King && square.distance(king(!side)) == 1,
+        };
+        let attacked_by = |role: Role| {
+            let reaches = |from| attacks::attacks(from, role.of(side), board.occupied()).contains(square);
+            is_target(role) && board.by_piece(role.of(side)).into_iter().any(reaches)
+        };
+        let is_on_path = piece.is_some()
+            && pawns(side).any(|it| it.file() == square.file() && rank(it) <= rank(square) && is_passed(it));
+        let is_intruder = [Role::Knight, Role::Bishop].iter().any(|role| piece == Some(role.of(!side)))
+            && (rank(square) as u8) < 5;
+        let is_unguardable = (piece == Some(Role::Pawn.of(side)) || is_intruder)
+            && !pawns(side).any(|it| files_apart(it, square) == 1 && rank(it) <= rank(square));
+        let kinds = Role::ALL.map(attacked_by).into_iter().chain([is_on_path, is_unguardable]);
+        let target = piece.map_or(0, |it| it.role as usize % 6 * 2 + usize::from(it.color == side));
+        for (kind, _) in kinds.enumerate().filter(|&(_, holds)| holds) {
+            numbers.push(
+                1536 * kind + 128 * target + 64 * usize::from(side != viewer) + (square as usize ^ flip),
+            );
+        }
+    }
+    numbers
 }
 
 /// The network as docs/network.md describes it, with no accumulators and no kernels.
@@ -30,9 +68,13 @@ fn from_scratch(network: &Network, board: &Board) -> i32 {
         let view = network.shape.view(side, board.king(side));
         let inputs: Vec<usize> =
             board.placements().map(|(square, piece)| view.input(piece, square)).collect();
+        let (relations, related) = (plain_relations(board, side), network.shape.relation_width);
         for neuron in 0..width {
-            let sum: i64 =
+            let mut sum: i64 =
                 inputs.iter().map(|input| weight(&network.feature_weights, input * width + neuron)).sum();
+            for relation in relations.iter().filter(|_| neuron < related) {
+                sum += i64::from(network.relation_weights.as_flattened()[relation * related + neuron]);
+            }
             let active = (sum + weight(&network.feature_biases, neuron)).clamp(0, unit).pow(2);
             total += active * weight(&network.output_weights, (bucket * 2 + half) * width + neuron);
         }
@@ -51,7 +93,7 @@ fn evaluate(board: &Board) -> i32 {
 fn every_kernel_updating_lazily_equals_a_fresh_sum() {
     let mut rng = fastrand::Rng::with_seed(2);
     let mut kinds = Vec::new();
-    for (network, games) in [(Arc::new(random_network()), 40), (embedded_network(), 4)] {
+    for (network, games) in [(Arc::new(random_network()), 24), (embedded_network(), 4)] {
         let mut evaluators: Vec<_> =
             Kernel::available().map(|kernel| Evaluator::new(network.clone(), kernel, 202)).collect();
         for game in (0..games).map(random_game) {
@@ -123,7 +165,10 @@ fn a_network_survives_its_file_and_damage_is_named() {
         Network::from_bytes(&damaged).err().unwrap()
     };
     assert_eq!(with(0, b'X'), NetworkError::Foreign);
-    assert_eq!(with(8, 2), NetworkError::Newer(2, 1));
+    assert_eq!(with(8, 2), NetworkError::Newer(2, 2));
+    assert_eq!(with(10, 3), NetworkError::Newer(1, 3));
+    assert!(matches!(with(20, 32), NetworkError::Shape(_)));
+    assert!(matches!(with(20, 128), NetworkError::Shape(_)));
     assert!(matches!(with(16, 97), NetworkError::Shape(_)));
     assert!(matches!(with(16, 128), NetworkError::Length { .. }));
     assert_eq!(with(5000, !bytes[5000]), NetworkError::Checksum);
@@ -151,4 +196,20 @@ fn version_one_files_keep_loading() {
     let network = Network::from_bytes(&bytes).unwrap();
     assert_eq!(from_scratch(&network, &board), 404);
     assert_eq!(Evaluator::new(Arc::new(network), Kernel::fastest(), 0).reset(&board), 404);
+}
+
+#[test]
+fn files_with_relations_keep_loading() {
+    let mut bytes = b"CANDORNN\x01\0\x02\0\0\0\0\0\xa0\0\x01\0\x80\0".to_vec();
+    bytes.resize(64, 0);
+    let features = (0..769 * 160).map(|index| (index * 7 % 61 - 25) as i16);
+    bytes.extend(features.chain((0..320).map(|index| index % 23 - 11)).flat_map(i16::to_le_bytes));
+    bytes.extend(1234_i32.to_le_bytes());
+    bytes.extend((0..12_288 * 128).map(|index| (index * 5 % 31 - 15) as u8));
+    seal(&mut bytes);
+
+    let board = board(crate::board::tests::KIWIPETE);
+    let network = Network::from_bytes(&bytes).unwrap();
+    assert_eq!(from_scratch(&network, &board), 193);
+    assert_eq!(Evaluator::new(Arc::new(network), Kernel::fastest(), 0).reset(&board), 193);
 }

@@ -10,7 +10,7 @@ use super::record::Tried;
 use super::score::{Depth, MAX_PLY, Score};
 use super::worker::Worker;
 use crate::board::Move;
-use crate::eval::{MAX_EVALUATION, fade};
+use crate::eval::{MAX_EVALUATION, fade, is_book_draw};
 use crate::hardware::specialised;
 
 impl Worker<'_> {
@@ -180,8 +180,10 @@ impl Worker<'_> {
     pub(super) fn evaluate(&mut self, node: &mut Node) {
         let raw = node.entry.evaluation.unwrap_or_else(|| Score(self.memory.evaluator.evaluate(node.board)));
         node.entry.evaluation = Some(raw);
+        // The won positions around a book draw would lend it their corrections.
+        let is_guess = self.selective && !is_book_draw(node.board, raw.0);
         node.correction =
-            if self.selective { self.memory.corrections.of(&self.stack, node.board, node.ply) } else { 0 };
+            if is_guess { self.memory.corrections.of(&self.stack, node.board, node.ply) } else { 0 };
         node.evaluation =
             Score((fade(node.board, raw.0) + node.correction).clamp(-MAX_EVALUATION, MAX_EVALUATION));
         let Entry { score, .. } = node.entry;

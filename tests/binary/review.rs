@@ -71,10 +71,18 @@ fn marks_graph_and_tables_tell_one_story() {
         before = after;
     }
     assert_eq!((before, list(&game["moves"][0]["table"]).len()), (97.5, 20));
+    // 16. Qb7 wins too, so the queen's sacrifice is no only move.
     assert_eq!(
         (&game["moves"][30]["mark"], &game["moves"][30]["score"]),
-        (&json!("!"), &json!({ "mate": 1 }))
+        (&Value::Null, &json!({ "mate": 1 }))
     );
+}
+
+#[test]
+fn an_only_move_that_was_found_is_praised() {
+    let all = json_review("[FEN \"5r1k/6pp/7N/3Q4/8/q7/r5PP/7K w - - 0 1\"] Qg8+ Rxg8 Nf7#");
+    let sacrifice = &all["games"][0]["moves"][0];
+    assert_eq!((&sacrifice["mark"], &sacrifice["score"]), (&json!("!"), &json!({ "mate": 1 })));
 }
 
 #[test]

@@ -7,9 +7,13 @@ mod neon;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use super::network::{Block, FEATURE_UNIT};
+use super::network::{Block, FEATURE_UNIT, LANES, NarrowBlock, RELATION_LANES};
 
 const CEILING: i16 = FEATURE_UNIT as i16;
+pub const TILE_BLOCKS: usize = RELATION_LANES / LANES;
+
+type Tile = [Block; TILE_BLOCKS];
+type NarrowTile = [NarrowBlock; TILE_BLOCKS];
 
 /// Work to be compiled once for each kernel, so that its plain loops use that kernel's vectors too.
 pub trait Job {
@@ -38,9 +42,9 @@ impl Kernel {
         [
             (Instructions::Scalar, true),
             #[cfg(target_arch = "x86_64")]
-            (Instructions::Avx2, is_x86_feature_detected!("avx2")),
+            (Instructions::Avx2, crate::hardware::is_modern()),
             #[cfg(target_arch = "x86_64")]
-            (Instructions::Avx512, is_x86_feature_detected!("avx512bw")),
+            (Instructions::Avx512, crate::hardware::is_modern() && is_x86_feature_detected!("avx512bw")),
             #[cfg(target_arch = "aarch64")]
             (Instructions::Neon, std::arch::is_aarch64_feature_detected!("neon")),
         ]
@@ -69,10 +73,10 @@ impl Kernel {
         match self.0 {
             Instructions::Scalar => run_scalar(job),
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: `available` made this kernel only after detecting AVX2.
+            // SAFETY: `available` made this kernel only after detecting AVX2 and the bit instructions.
             Instructions::Avx2 => unsafe { x86::run_avx2(job) },
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: `available` made this kernel only after detecting AVX-512BW.
+            // SAFETY: `available` made this kernel only after detecting those and AVX-512BW.
             Instructions::Avx512 => unsafe { x86::run_avx512(job) },
             #[cfg(target_arch = "aarch64")]
             // SAFETY: `available` made this kernel only after detecting NEON.
@@ -114,6 +118,42 @@ pub fn combine<const ADDED: usize, const REMOVED: usize>(
         }
         target[index] = sum;
     }
+}
+
+/// The same for any number of narrow rows, in a tile small enough to stay in registers.
+#[inline(always)]
+pub fn combine_narrow<'a>(
+    mut sums: Tile,
+    added: impl Iterator<Item = &'a NarrowTile>,
+    removed: impl Iterator<Item = &'a NarrowTile>,
+) -> Tile {
+    for row in added {
+        sums = tilewise(sums, row, i16::wrapping_add);
+    }
+    for row in removed {
+        sums = tilewise(sums, row, i16::wrapping_sub);
+    }
+    sums
+}
+
+/// Written out, since a loop would keep the sums in memory.
+#[inline(always)]
+fn tilewise([a, b, c, d]: Tile, row: &NarrowTile, operation: impl Fn(i16, i16) -> i16 + Copy) -> Tile {
+    [
+        lanewise(a, widen(&row[0]), operation),
+        lanewise(b, widen(&row[1]), operation),
+        lanewise(c, widen(&row[2]), operation),
+        lanewise(d, widen(&row[3]), operation),
+    ]
+}
+
+#[inline(always)]
+fn widen(narrow: &NarrowBlock) -> Block {
+    let mut wide = Block([0; LANES]);
+    for (lane, &weight) in wide.0.iter_mut().zip(narrow) {
+        *lane = weight.into();
+    }
+    wide
 }
 
 /// Applies one row to `target` in place.

@@ -6,7 +6,7 @@ use bytemuck::{cast, cast_slice};
 
 use super::{CEILING, Job};
 
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub fn run_avx2(job: impl Job) -> i32 {
     job.run(|values, weights| {
         let (zero, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(CEILING));
@@ -19,7 +19,7 @@ pub fn run_avx2(job: impl Job) -> i32 {
     })
 }
 
-#[target_feature(enable = "avx512bw")]
+#[target_feature(enable = "avx512bw,bmi1,bmi2,lzcnt,popcnt")]
 pub fn run_avx512(job: impl Job) -> i32 {
     job.run(|values, weights| {
         let (zero, ceiling) = (_mm512_setzero_si512(), _mm512_set1_epi16(CEILING));

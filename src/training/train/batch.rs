@@ -4,9 +4,11 @@
 //! summed once, and each member lists only how it differs.
 
 use bulletformat::{BulletFormat, ChessBoard};
-use shakmaty::{Bitboard, Color, Role, Square};
+use shakmaty::{Bitboard, ByColor, Color, Piece, Role, Square};
 
+use crate::board::{Relation, Relations};
 use crate::eval::network::{Shape, View};
+use crate::hardware::specialised;
 use crate::training::record;
 
 /// A position whose occupied squares differ from a family's in more places is cheaper alone.
@@ -20,10 +22,10 @@ pub struct Target {
     pub result_weight: f32,
 }
 
-/// A piece's input for a family's first side, and for its second.
+/// An input for a family's first side, and for its second.
 pub type InputPair = [u16; 2];
 
-/// One square on which a member differs from its family.
+/// Two inputs in which a member differs from its family.
 #[derive(Clone, Copy)]
 pub struct Change {
     pub added: InputPair,
@@ -32,7 +34,6 @@ pub struct Change {
 
 #[derive(Clone, Copy)]
 pub struct Sample {
-    pub changes: u8,
     /// The row of output weights for the family's first side. Its second side has row `output ^ 1`.
     pub output: u8,
     pub target: f32,
@@ -46,17 +47,39 @@ impl Sample {
 
 #[derive(Clone, Copy)]
 pub struct Family {
-    pub inputs: u8,
+    pub inputs: u16,
     pub members: u8,
 }
 
-/// Each family takes the next of `inputs` and `samples`, and each sample the next of `changes`.
+/// Each family takes the next of `common`, and each member its count of `changes`.
+#[derive(Default)]
+pub struct Inputs {
+    pub families: Vec<Family>,
+    pub common: Vec<InputPair>,
+    pub counts: Vec<u16>,
+    pub changes: Vec<Change>,
+}
+
+impl Inputs {
+    fn add_family(&mut self, common: &[InputPair], members: usize) {
+        self.families.push(Family { inputs: common.len() as u16, members: members as u8 });
+        self.common.extend(common);
+    }
+
+    fn add_member(&mut self, added: &[InputPair], removed: &[InputPair], none: InputPair) {
+        let count = added.len().max(removed.len());
+        let at = |list: &[InputPair], index: usize| list.get(index).copied().unwrap_or(none);
+        self.counts.push(count as u16);
+        self.changes.extend((0..count).map(|it| Change { added: at(added, it), removed: at(removed, it) }));
+    }
+}
+
 #[derive(Default)]
 pub struct Batch {
-    pub families: Vec<Family>,
-    pub inputs: Vec<InputPair>,
     pub samples: Vec<Sample>,
-    pub changes: Vec<Change>,
+    pub pieces: Inputs,
+    /// The pieces and the relations. Empty for a shape without relations.
+    pub with_relations: Inputs,
 }
 
 impl Batch {
@@ -70,19 +93,27 @@ impl Batch {
             let [one, other] = Seen::new(&run[0], shape).homes.map(|home| home / 4);
             (one.min(other), one.max(other), run[0].occ.count_ones())
         });
-        let (mut waiting, mut members) = (Vec::new(), Vec::new());
+        let (mut waiting, mut members, mut lists) = (Vec::new(), Vec::new(), Default::default());
         for run in runs {
             waiting.extend(run.iter().map(|record| Seen::new(record, shape)));
             while let Some(&head) = waiting.first() {
                 members.clear();
                 waiting.retain(|seen| seen.like(&head).map(|member| members.push(member)).is_none());
-                batch.add_family(&members, shape, target);
+                specialised!(batch.add_family(&members, shape, target, &mut lists));
             }
         }
         batch
     }
 
-    fn add_family(&mut self, members: &[Seen], shape: &Shape, target: Target) {
+    /// `lists` is only room to work in.
+    #[inline(always)]
+    fn add_family(
+        &mut self,
+        members: &[Seen],
+        shape: &Shape,
+        target: Target,
+        lists: &mut [Vec<InputPair>; 2],
+    ) {
         let (views, first) = (members[0].views(shape), members[0].squares());
         let common = match members {
             // Two of any three squares agree, mostly, with the position that all three came from.
@@ -92,32 +123,46 @@ impl Batch {
             }
             _ => first,
         };
-        let inputs_of = |code: u8, square: Square| match Role::ALL.get(usize::from(code & 7)) {
-            Some(role) => views.map(|view| view.input(role.of(Color::from_white(code < 8)), square) as u16),
-            None => [no_input(shape); 2],
+        let list_pieces = |list: &mut Vec<InputPair>, codes: &Squares, among: Bitboard| {
+            list.clear();
+            for square in among {
+                let piece = piece_of(codes[square as usize]);
+                list.push([views[0].input(piece, square) as u16, views[1].input(piece, square) as u16]);
+            }
         };
+        let first_relation = first_relation(shape);
+        let inputs_of = |relation: Relation| {
+            let input = |view: View| (first_relation + view.relation(relation)) as u16;
+            [input(views[0]), input(views[1])]
+        };
+        let ([added, removed], none) = (lists, [no_input(shape); 2]);
         let occupied = differences(&common, &[EMPTY; 64]);
-        self.inputs.extend(occupied.into_iter().map(|square| inputs_of(common[square as usize], square)));
-        self.families.push(Family { inputs: occupied.count() as u8, members: members.len() as u8 });
+        list_pieces(added, &common, occupied);
+        self.pieces.add_family(added, members.len());
+        let common_relations = (shape.relation_width > 0).then(
+            #[inline(always)]
+            || relations(&common, occupied),
+        );
+        if let Some(common_relations) = &common_relations {
+            common_relations.beyond(&Relations::default(), |relation| added.push(inputs_of(relation)));
+            self.with_relations.add_family(added, members.len());
+        }
 
         for (index, member) in members.iter().enumerate() {
             let squares = if index == 0 { first } else { member.squares() };
             let changed = differences(&common, &squares);
-            let mut added = changed & member.occupied;
-            let mut removed = changed & occupied;
-            let changes = added.count().max(removed.count());
-            let next = |set: &mut Bitboard, codes: &Squares| {
-                set.pop_front().map_or([no_input(shape); 2], |at| inputs_of(codes[at as usize], at))
-            };
-            self.changes.extend(
-                (0..changes).map(|_| Change {
-                    added: next(&mut added, &squares),
-                    removed: next(&mut removed, &common),
-                }),
-            );
+            list_pieces(added, &squares, changed & member.occupied);
+            list_pieces(removed, &common, changed & occupied);
+            self.pieces.add_member(added, removed, none);
+            if let Some(common_relations) = &common_relations {
+                // The lists still hold the pieces.
+                let own = relations(&squares, member.occupied);
+                own.beyond(common_relations, |relation| added.push(inputs_of(relation)));
+                common_relations.beyond(&own, |relation| removed.push(inputs_of(relation)));
+                self.with_relations.add_member(added, removed, none);
+            }
             let by_score = sigmoid(f32::from(member.record.score) / target.score_scale);
             self.samples.push(Sample {
-                changes: changes as u8,
                 output: 2 * shape.output_bucket(member.occupied.count()) as u8 + u8::from(member.is_turned),
                 target: by_score + target.result_weight * (member.record.result() - by_score),
             });
@@ -130,8 +175,28 @@ fn no_input(shape: &Shape) -> u16 {
     shape.inputs() as u16 + 1
 }
 
+pub fn first_relation(shape: &Shape) -> usize {
+    usize::from(no_input(shape)) + 1
+}
+
 /// bulletformat's piece code on each square, or `EMPTY`.
 type Squares = [u8; 64];
+
+#[inline(always)]
+fn piece_of(code: u8) -> Piece {
+    Role::ALL[usize::from(code & 7)].of(Color::from_white(code < 8))
+}
+
+#[inline(always)]
+fn relations(codes: &Squares, occupied: Bitboard) -> Relations {
+    let (mut roles, mut white) = ([Bitboard::EMPTY; 6], 0);
+    for square in occupied {
+        let code = codes[square as usize];
+        roles[usize::from(code & 7)].add(square);
+        white |= u64::from(code < 8) << square as u32;
+    }
+    Relations::new(roles, ByColor { white: Bitboard(white), black: occupied ^ Bitboard(white) })
+}
 
 fn differences(one: &Squares, other: &Squares) -> Bitboard {
     const LOW_SEVEN: u64 = u64::from_ne_bytes([0x7f; 8]);

@@ -14,7 +14,7 @@ use super::recipe::Recipe;
 use crate::eval::network::Shape;
 
 const VERSION: u32 = 1;
-/// The largest shape takes about 1.2 GiB.
+/// The largest shape takes about 1.7 GiB.
 const MAX_GIBIBYTES: u64 = 2;
 
 /// What a run trains on and how far it has come.
@@ -32,15 +32,23 @@ pub struct Run {
 struct Header {
     version: u32,
     width: usize,
+    #[serde(default)]
+    relation_width: usize,
     king_map: [u8; 32],
     output_buckets: usize,
     run: Run,
 }
 
 pub fn save(path: &Path, run: &Run, model: &mut Model) -> Result<()> {
-    let Shape { width, king_map, output_buckets } = model.shape;
-    let mut bytes =
-        serde_json::to_vec(&Header { version: VERSION, width, king_map, output_buckets, run: run.clone() })?;
+    let Shape { width, relation_width, king_map, output_buckets } = model.shape;
+    let mut bytes = serde_json::to_vec(&Header {
+        version: VERSION,
+        width,
+        relation_width,
+        king_map,
+        output_buckets,
+        run: run.clone(),
+    })?;
     bytes.push(b'\n');
     model.parameters().for_each(|parameters| bytes.extend_from_slice(bytemuck::bytes_of(parameters)));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -61,8 +69,8 @@ fn parse(bytes: &[u8]) -> Result<(Run, Model)> {
     let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
     let header: serde_json::Value = serde_json::from_slice(parts.next().unwrap_or_default())?;
     ensure!(header["version"] == VERSION, "its version {} needs a newer Candor", header["version"]);
-    let Header { width, king_map, output_buckets, run, .. } = serde_json::from_value(header)?;
-    let shape = Shape { width, king_map, output_buckets };
+    let Header { width, relation_width, king_map, output_buckets, run, .. } = serde_json::from_value(header)?;
+    let shape = Shape { width, relation_width, king_map, output_buckets };
     shape.check()?;
 
     let mut model = Model::zeroed(shape);

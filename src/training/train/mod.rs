@@ -38,9 +38,9 @@ pub struct Args {
     #[arg(long, value_name = "DATA")]
     validation: Vec<PathBuf>,
     /// Start from this network's shape and weights
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "king_buckets", "output_buckets"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "relation_width", "king_buckets", "output_buckets"])]
     from: Option<PathBuf>,
-    /// Start from this network's weights, in a shape that may be wider and have more buckets
+    /// Start from this network's weights, in a shape that may be wider and have more buckets and relations
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
     grow: Option<PathBuf>,
     #[command(flatten)]
@@ -104,6 +104,11 @@ fn begin(args: &Args) -> Result<(Run, Model)> {
             let shape = if args.grow.is_some() { shape } else { network.shape };
             let (name, least) = (path.display(), network.shape.width);
             ensure!(shape.width >= least, "{name} cannot shrink: give a --width of {least} or more");
+            let least = network.shape.relation_width;
+            ensure!(
+                shape.relation_width >= least,
+                "{name} cannot shrink: give a --relation-width of {least} or more"
+            );
             Model::from_network(&network, shape, seed)
         }
         None => Model::random(shape, seed),

@@ -33,6 +33,10 @@ pub struct Recipe {
     /// Hidden neurons for each side, a multiple of 32
     #[arg(long, default_value_t = 256)]
     width: usize,
+    /// How many of those neurons also see which pieces attack and defend which, a multiple of 128
+    #[arg(long, value_name = "WIDTH", default_value_t = 0)]
+    #[serde(default)]
+    relation_width: usize,
     /// Sets of input weights, chosen by where one's own king stands
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=KING_LAYOUTS.len() as i64))]
     king_buckets: u8,
@@ -90,7 +94,12 @@ impl Recipe {
     pub fn shape(&self) -> Shape {
         let layout = KING_LAYOUTS[usize::from(self.king_buckets) - 1];
         let king_map = std::array::from_fn(|square| layout[(square / 4).min(3)][square % 4]);
-        Shape { width: self.width, king_map, output_buckets: self.output_buckets }
+        Shape {
+            width: self.width,
+            relation_width: self.relation_width,
+            king_map,
+            output_buckets: self.output_buckets,
+        }
     }
 
     pub fn batch(&self, records: &[ChessBoard], shape: &Shape) -> Batch {

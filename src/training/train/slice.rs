@@ -1,7 +1,7 @@
 //! `LANES` hidden neurons with all their weights: the unit of work for a thread.
 //!
 //! Neurons meet only in the output's sum, so a slice takes a whole batch through by itself. Its
-//! weights and gradients stay in the core's own cache meanwhile, and threads have no gradients to
+//! weights and gradients mostly stay in the cache meanwhile, and threads have no gradients to
 //! merge. The forward pass uses the quantised feature weights, which halves its loads and trains the
 //! network that is exported. The loops are plain Rust that the compiler vectorises for each target.
 
@@ -9,14 +9,16 @@ use bytemuck::Zeroable;
 use multiversion::multiversion;
 
 use super::adam::{Parameters, Row, Step, lanes};
-use super::batch::{Batch, Change};
+use super::batch::{Batch, Change, Inputs};
+use crate::board::Relation;
 use crate::eval::network::{Block, FEATURE_UNIT, LANES, MAX_OUTPUT_WEIGHT, OUTPUT_UNIT, PIECE_INPUTS, Shape};
 use crate::hardware::prefetch;
 
 const UNIT: f32 = FEATURE_UNIT as f32;
 const PER_SQUARED_UNIT: f32 = 1.0 / (UNIT * UNIT);
-/// Keeps a bias and 32 pieces within a 16-bit accumulator.
+/// Keeps a bias and 32 pieces within a 16-bit accumulator. Real sums stay far inside it, relations and all.
 const FEATURE_LIMIT: f32 = (i16::MAX / 33) as f32 / UNIT;
+const RELATION_LIMIT: f32 = i8::MAX as f32 / UNIT;
 const OUTPUT_LIMIT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_UNIT as f32;
 /// What 1.0 is in the output weights while they are trained.
 const FINE_OUTPUT_UNIT: f32 = 4096.0;
@@ -34,7 +36,9 @@ pub struct Slice {
     pub shared: Vec<Parameters>,
     /// For each output bucket, a row for the side to move and then one for its opponent.
     pub outputs: Vec<Parameters>,
-    /// `features` and `shared`, added and rounded, and then a row of zeros.
+    /// A row for each relation, or none if these neurons take none.
+    pub relations: Vec<Parameters>,
+    /// `features` and `shared`, added and rounded; a row of zeros; and `relations`, rounded.
     pub quantised: Vec<Block>,
     /// For each sample of the last batch.
     clipped: Vec<Levels>,
@@ -42,19 +46,31 @@ pub struct Slice {
     pub shares: Vec<f32>,
 }
 
-/// The loss's slope in each row of `Slice::features` and `Slice::outputs`.
+/// The loss's slope in each row of `Slice::features`, `Slice::outputs` and `Slice::relations`.
 #[derive(Default)]
 pub struct Gradients {
-    pub features: Vec<Row>,
+    /// In the order of `Slice::quantised`.
+    inputs: Vec<Row>,
+    feature_rows: usize,
     pub outputs: Vec<Row>,
 }
 
 impl Gradients {
+    #[inline(always)]
+    pub fn features(&self) -> &[Row] {
+        &self.inputs[..self.feature_rows]
+    }
+
+    #[inline(always)]
+    pub fn relations(&self) -> &[Row] {
+        &self.inputs[self.feature_rows + 1..]
+    }
+
     /// The slope in a row of `Slice::shared`.
     #[inline(always)]
     pub fn shared(&self, input: usize) -> Row {
         let mut sum = Row::ZERO;
-        for bucket_gradient in self.features[input..self.features.len() - 1].iter().step_by(PIECE_INPUTS) {
+        for bucket_gradient in self.inputs[input..self.feature_rows - 1].iter().step_by(PIECE_INPUTS) {
             sum.add(bucket_gradient);
         }
         sum
@@ -62,13 +78,15 @@ impl Gradients {
 }
 
 impl Slice {
-    pub fn zeroed(shape: &Shape) -> Self {
+    pub fn zeroed(shape: &Shape, takes_relations: bool) -> Self {
+        let relations = if takes_relations { Relation::COUNT } else { 0 };
         let rows = |count: usize| vec![Parameters::zeroed(); count];
         Self {
             features: rows(shape.inputs() + 1),
             shared: rows(if shape.king_buckets() > 1 { PIECE_INPUTS } else { 0 }),
             outputs: rows(2 * shape.output_buckets),
-            quantised: vec![Block::zeroed(); shape.inputs() + 2],
+            relations: rows(relations),
+            quantised: vec![Block::zeroed(); shape.inputs() + 2 + relations],
             clipped: Vec::new(),
             shares: Vec::new(),
         }
@@ -102,6 +120,16 @@ impl Slice {
         let weights = self.merged(row);
         self.quantised[row] = Block(lanes(|lane| nearest(weights.0[lane] * UNIT)));
     }
+
+    #[inline(always)]
+    pub fn quantise_relation(&mut self, row: usize) {
+        let weights = &self.relations[row].weights;
+        self.quantised[self.features.len() + 1 + row] = Block(lanes(|lane| nearest(weights.0[lane] * UNIT)));
+    }
+
+    fn inputs<'a>(&self, batch: &'a Batch) -> &'a Inputs {
+        if self.relations.is_empty() { &batch.pieces } else { &batch.with_relations }
+    }
 }
 
 /// Fills `slice.shares`.
@@ -109,23 +137,24 @@ impl Slice {
 pub fn forward(slice: &mut Slice, batch: &Batch) {
     let rows = slice.quantised.as_slice();
     let biases = rows[slice.features.len() - 1];
-    let (mut inputs, mut changes) = (batch.inputs.as_slice(), batch.changes.as_slice());
+    let lists = slice.inputs(batch);
+    let (mut inputs, mut changes) = (lists.common.as_slice(), lists.changes.as_slice());
     let fine = |row: usize| slice.outputs[row].weights.0.map(|weight| nearest(weight * FINE_OUTPUT_UNIT));
     let weights: Vec<_> = (0..slice.outputs.len()).map(|row| [fine(row), fine(row ^ 1)]).collect();
     // The other slices have pushed these out of the cache, and in order they come back far sooner.
     rows.iter().for_each(|row| prefetch(row));
     slice.clipped.resize(batch.samples.len(), Levels([[0; LANES]; 2]));
     slice.shares.resize(batch.samples.len(), 0.0);
-    let mut samples = batch.samples.iter().zip(&mut slice.clipped).zip(&mut slice.shares);
-    for family in &batch.families {
+    let mut samples = batch.samples.iter().zip(&lists.counts).zip(&mut slice.clipped).zip(&mut slice.shares);
+    for family in &lists.families {
         let mut common = [biases; 2];
         for pair in take(&mut inputs, family.inputs) {
             common[0] = add_blocks(&common[0], &rows[usize::from(pair[0])]);
             common[1] = add_blocks(&common[1], &rows[usize::from(pair[1])]);
         }
-        for ((sample, clipped), share) in samples.by_ref().take(family.members.into()) {
+        for (((sample, &count), clipped), share) in samples.by_ref().take(family.members.into()) {
             let mut sums = common;
-            for change in take(&mut changes, sample.changes) {
+            for change in take(&mut changes, count) {
                 sums[0] = apply_change(&sums[0], rows, change, 0);
                 sums[1] = apply_change(&sums[1], rows, change, 1);
             }
@@ -139,24 +168,25 @@ pub fn forward(slice: &mut Slice, batch: &Batch) {
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 pub fn backward(slice: &Slice, batch: &Batch, slopes: &[f32], gradients: &mut Gradients) {
     for (rows, count) in
-        [(&mut gradients.features, slice.quantised.len()), (&mut gradients.outputs, slice.outputs.len())]
+        [(&mut gradients.inputs, slice.quantised.len()), (&mut gradients.outputs, slice.outputs.len())]
     {
         rows.clear();
         rows.resize(count, Row::ZERO);
     }
-    let (rows, output_rows) = (gradients.features.as_mut_slice(), gradients.outputs.as_mut_slice());
-    let (mut inputs, mut changes) = (batch.inputs.as_slice(), batch.changes.as_slice());
-    let mut samples = batch.samples.iter().zip(&slice.clipped).zip(slopes);
+    let (rows, output_rows) = (gradients.inputs.as_mut_slice(), gradients.outputs.as_mut_slice());
+    let lists = slice.inputs(batch);
+    let (mut inputs, mut changes) = (lists.common.as_slice(), lists.changes.as_slice());
+    let mut samples = batch.samples.iter().zip(&lists.counts).zip(&slice.clipped).zip(slopes);
     let mut biases = Row::ZERO;
-    for family in &batch.families {
+    for family in &lists.families {
         let mut common = [Row::ZERO; 2];
-        for ((sample, Levels(clipped)), &slope) in samples.by_ref().take(family.members.into()) {
+        for (((sample, &count), Levels(clipped)), &slope) in samples.by_ref().take(family.members.into()) {
             let (one, other) = (usize::from(sample.output), usize::from(sample.output ^ 1));
             let first = through_neurons(&clipped[0], slope, &slice.outputs[one], &mut output_rows[one]);
             let second = through_neurons(&clipped[1], slope, &slice.outputs[other], &mut output_rows[other]);
             common[0].add(&first);
             common[1].add(&second);
-            for Change { added, removed } in take(&mut changes, sample.changes) {
+            for Change { added, removed } in take(&mut changes, count) {
                 rows[usize::from(added[0])].add(&first);
                 rows[usize::from(added[1])].add(&second);
                 rows[usize::from(removed[0])].subtract(&first);
@@ -170,8 +200,8 @@ pub fn backward(slice: &Slice, batch: &Batch, slopes: &[f32], gradients: &mut Gr
             rows[usize::from(pair[1])].add(&common[1]);
         }
     }
-    gradients.features.truncate(slice.features.len() - 1);
-    gradients.features.push(biases);
+    rows[slice.features.len() - 1] = biases;
+    gradients.feature_rows = slice.features.len();
 }
 
 /// Moves the feature weights against their gradients.
@@ -180,9 +210,14 @@ pub fn update_features(slice: &mut Slice, gradients: &Gradients, step: Step) {
     for (input, shared) in slice.shared.iter_mut().enumerate() {
         shared.update(&gradients.shared(input), step, FEATURE_LIMIT);
     }
-    for (row, gradient) in gradients.features.iter().enumerate() {
+    for (row, gradient) in gradients.features().iter().enumerate() {
         slice.features[row].update(gradient, step, FEATURE_LIMIT);
         slice.quantise(row);
+    }
+    // Many relations are rare, and some cannot occur.
+    for (row, gradient) in gradients.relations().iter().enumerate().filter(|(_, it)| **it != Row::ZERO) {
+        slice.relations[row].update(gradient, step, RELATION_LIMIT);
+        slice.quantise_relation(row);
     }
 }
 
@@ -245,6 +280,6 @@ fn nearest(value: f32) -> i16 {
 }
 
 #[inline(always)]
-fn take<'a, T>(rest: &mut &'a [T], count: u8) -> &'a [T] {
+fn take<'a, T>(rest: &mut &'a [T], count: u16) -> &'a [T] {
     rest.split_off(..count.into()).expect("a batch's counts add up")
 }

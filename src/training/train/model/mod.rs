@@ -7,7 +7,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::adam::{Parameters, Row, Step};
-use super::batch::{Batch, sigmoid};
+use super::batch::{Batch, first_relation, sigmoid};
 use super::slice::{self, Gradients, Slice};
 use crate::eval::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, PIECE_INPUTS, Shape};
 
@@ -32,7 +32,9 @@ pub struct Model {
 
 impl Model {
     pub fn zeroed(shape: Shape) -> Self {
-        let slices = (0..shape.width / LANES).map(|_| Slice::zeroed(&shape)).collect();
+        let slices = (0..shape.width / LANES)
+            .map(|column| Slice::zeroed(&shape, column * LANES < shape.relation_width))
+            .collect();
         Self { shape, slices, output_biases: Parameters::zeroed() }
     }
 
@@ -75,6 +77,13 @@ impl Model {
             }
             slice.features[shape.inputs()].weights = to_row(&network.feature_biases[column], FEATURE_UNIT);
             slice.share_out();
+            let related = old.relation_width / LANES;
+            if column < related {
+                let stored = network.relation_weights[column..].iter().step_by(related);
+                for (row, block) in slice.relations.iter_mut().zip(stored) {
+                    row.weights = to_row(&Block(block.map(i16::from)), FEATURE_UNIT);
+                }
+            }
             for (output, row) in slice.outputs.iter_mut().enumerate() {
                 let output = old_output_bucket(output / 2) * 2 + output % 2;
                 row.weights = to_row(&network.output_weights[output * stride + column], OUTPUT_UNIT);
@@ -102,6 +111,13 @@ impl Model {
                 block.0 = row.weights.0.map(|weight| (weight * OUTPUT_UNIT as f32).round() as i16);
             }
         }
+        let related = self.shape.relation_width / LANES;
+        for (column, slice) in self.slices[..related].iter().enumerate() {
+            let rows = &slice.quantised[first_relation(&self.shape)..];
+            for (block, row) in network.relation_weights[column..].iter_mut().step_by(related).zip(rows) {
+                *block = row.0.map(|weight| weight as i8);
+            }
+        }
         for (stored, bias) in network.output_biases.iter_mut().zip(self.output_biases.weights.0) {
             *stored = (bias * OUTPUT_BIAS_UNIT).round() as i32;
         }
@@ -110,16 +126,16 @@ impl Model {
 
     /// Everything that training changes, in a fixed order. Call `quantise` after writing to it.
     pub fn parameters(&mut self) -> impl Iterator<Item = &mut Parameters> {
-        let layers = self
-            .slices
-            .iter_mut()
-            .flat_map(|slice| [&mut slice.features, &mut slice.shared, &mut slice.outputs]);
+        let layers = self.slices.iter_mut().flat_map(|slice| {
+            [&mut slice.features, &mut slice.shared, &mut slice.outputs, &mut slice.relations]
+        });
         layers.flatten().chain([&mut self.output_biases])
     }
 
     pub fn quantise(&mut self) {
         for slice in &mut self.slices {
             (0..slice.features.len()).for_each(|row| slice.quantise(row));
+            (0..slice.relations.len()).for_each(|row| slice.quantise_relation(row));
         }
     }
 
@@ -131,9 +147,14 @@ impl Model {
         }
     }
 
+    /// One at a time, since slices with relations take longer.
+    fn each_slice(&mut self) -> impl ParallelIterator<Item = &mut Slice> {
+        self.slices.par_iter_mut().with_max_len(1)
+    }
+
     /// The batch's summed squared error, and the slope of its mean in each sample's output.
     pub fn loss(&mut self, batch: &Batch) -> (f64, Vec<f32>) {
-        self.slices.par_iter_mut().for_each(|slice| slice::forward(slice, batch));
+        self.each_slice().for_each(|slice| slice::forward(slice, batch));
         let biases = &self.output_biases.weights.0;
         let mut outputs: Vec<f32> =
             batch.samples.iter().map(|sample| biases[sample.output_bucket()]).collect();
@@ -154,7 +175,7 @@ impl Model {
     /// Takes one step, and returns the batch's summed squared error before it.
     pub fn learn(&mut self, batch: &Batch, step: Step, moves_outputs: bool) -> f64 {
         let (loss, slopes) = self.loss(batch);
-        self.slices.par_iter_mut().for_each(|slice| {
+        self.each_slice().for_each(|slice| {
             GRADIENTS.with_borrow_mut(|gradients| {
                 slice::backward(slice, batch, &slopes, gradients);
                 slice::update_features(slice, gradients, step);

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
 use bulletformat::{BulletFormat, ChessBoard};
-use shakmaty::{Chess, Color, KnownOutcome, Position};
+use shakmaty::{Bitboard, ByColor, Chess, Color, KnownOutcome, Position};
 
 use super::*;
-use crate::board::{Board, worth};
+use crate::board::{Board, Relations, worth};
 use crate::eval::network::SCORE_SCALE;
 use crate::eval::{Evaluator, Kernel};
 use crate::training::record;
@@ -13,7 +13,8 @@ use crate::training::train::batch::Target;
 const TARGET: Target = Target { score_scale: 400.0, result_weight: 0.25 };
 
 fn shape() -> Shape {
-    Shape { width: 64, king_map: std::array::from_fn(|square| (square / 3).min(2) as u8), output_buckets: 4 }
+    let king_map = std::array::from_fn(|square| (square / 3).min(2) as u8);
+    Shape { width: 160, relation_width: 128, king_map, output_buckets: 4 }
 }
 
 /// Random games in the generator's order: each position, and then a few that other moves lead to.
@@ -64,11 +65,22 @@ fn trained(steps: u64) -> Model {
 fn plain_output(model: &Model, record: &ChessBoard) -> f64 {
     let bucket = model.shape.output_bucket(record.occ.count_ones() as usize);
     let mut output = f64::from(model.output_biases.weights.0[bucket]);
+    let (mut roles, mut sides) = ([Bitboard::EMPTY; 6], ByColor::<Bitboard>::default());
+    for (piece, square) in record::pieces(record) {
+        roles[piece.role as usize - 1].add(square);
+        sides[piece.color].add(square);
+    }
+    let mut relations = Vec::new();
+    Relations::new(roles, sides).beyond(&Relations::default(), |relation| relations.push(relation));
     for slice in &model.slices {
         for (row, side) in [(2 * bucket, Color::White), (2 * bucket + 1, Color::Black)] {
             let view = model.shape.view(side, record::king(record, side));
             let inputs = record::pieces(record).map(|(piece, square)| view.input(piece, square));
-            let rows: Vec<Row> = inputs.chain([model.shape.inputs()]).map(|row| slice.merged(row)).collect();
+            let mut rows: Vec<Row> =
+                inputs.chain([model.shape.inputs()]).map(|row| slice.merged(row)).collect();
+            let related =
+                relations.iter().filter_map(|&relation| slice.relations.get(view.relation(relation)));
+            rows.extend(related.map(|row| row.weights));
             for (lane, weight) in slice.outputs[row].weights.0.into_iter().enumerate() {
                 let sum: f64 = rows.iter().map(|row| f64::from(row.0[lane])).sum();
                 output += sum.clamp(0.0, 1.0).powi(2) * f64::from(weight);
@@ -97,6 +109,7 @@ fn exact_model() -> Model {
             .flat_map(|block| &mut block.0)
             .for_each(|weight| *weight = rng.i16(-spread..=spread));
     }
+    network.relation_weights.as_flattened_mut().fill_with(|| rng.i8(-9..=9));
     network.output_biases.fill_with(|| rng.i32(-3000..3000));
     Model::from_network(&network, shape(), 1)
 }
@@ -107,7 +120,7 @@ fn families_of_any_size_give_the_loss_of_the_plain_network() {
     let expected = plain_loss(&model, &records);
     for run_length in [1, 2, 8, 255] {
         let batch = Batch::new(&records, run_length, &shape(), TARGET);
-        assert_eq!(batch.families.len() < records.len() * 2 / 3, run_length > 1);
+        assert_eq!(batch.pieces.families.len() < records.len() * 2 / 3, run_length > 1);
         let loss = model.loss(&batch).0 / records.len() as f64;
         assert!((loss / expected - 1.0).abs() < 1e-3, "{loss} against {expected} in runs of {run_length}");
     }
@@ -125,20 +138,25 @@ fn gradients_match_finite_differences() {
     for slice in &model.slices {
         let mut gradients = Gradients::default();
         slice::backward(slice, &batch, &slopes, &mut gradients);
-        claimed.extend(&gradients.features);
+        claimed.extend(gradients.features());
         claimed.extend((0..PIECE_INPUTS).map(|input| gradients.shared(input)));
         claimed.extend(&gradients.outputs);
+        claimed.extend(gradients.relations());
     }
     claimed.push(output_bias_gradient(&batch, &slopes));
     assert_eq!(claimed.len(), model.parameters().count());
 
-    let (inputs, slice_rows) = (shape().inputs(), claimed.len() / model.slices.len());
+    let inputs = shape().inputs();
     let outputs = inputs + 1 + PIECE_INPUTS;
+    let relations = outputs + 2 * shape().output_buckets;
+    let slice_rows = relations + model.slices[0].relations.len();
     let layers = [
         ("features", 0..inputs, LANES),
         ("biases", inputs..inputs + 1, LANES),
         ("shared features", inputs + 1..outputs, LANES),
-        ("outputs", outputs..slice_rows, LANES),
+        ("outputs", outputs..relations, LANES),
+        ("relations", relations..slice_rows, LANES),
+        ("the slice without relations", 4 * slice_rows..claimed.len() - 1, LANES),
         ("the second slice", slice_rows..2 * slice_rows, LANES),
         ("output biases", claimed.len() - 1..claimed.len(), shape().output_buckets),
     ];
@@ -188,8 +206,12 @@ fn a_network_comes_back_unchanged_from_being_a_starting_point() {
 fn a_grown_network_starts_with_the_same_scores() {
     let small = trained(20).to_network();
     let king_map = std::array::from_fn(|square| square.min(7) as u8);
-    let large =
-        Model::from_network(&small, Shape { width: 128, king_map, output_buckets: 8 }, 2).to_network();
+    let large = Model::from_network(
+        &small,
+        Shape { width: 288, relation_width: 256, king_map, output_buckets: 8 },
+        2,
+    )
+    .to_network();
     let [mut small, mut large] = [small, large].map(|it| Evaluator::new(Arc::new(it), Kernel::fastest(), 0));
     for board in positions(8, 1000).iter().map(Board::new) {
         assert_eq!(large.reset(&board), small.reset(&board));

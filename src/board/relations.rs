@@ -1,0 +1,129 @@
+//! Which kind of piece bears on which piece: the network's second set of inputs (threat inputs).
+
+use shakmaty::{Bitboard, ByColor, Color};
+
+use super::position::{knight_strikes, pawn_strikes};
+use super::rays::{NOT_A, NOT_H, Rays};
+
+/// What each of a side's six roles attacks or defends, its passed pawns' paths, and what its pawns cannot guard.
+const KINDS: usize = 8;
+const SETS: usize = 2 * KINDS;
+/// A friend or a foe of each role.
+const TARGETS: usize = 12;
+
+/// A kind, a target, the side whose relation it is, and the target's square; numbered as White sees them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Relation(u16);
+
+impl Relation {
+    pub const COUNT: usize = SETS * TARGETS * 64;
+
+    /// Its number as `side` sees it, whose squares are turned by `flip`.
+    #[inline(always)]
+    pub fn input(self, side: Color, flip: u8) -> usize {
+        usize::from(self.0 ^ (side.fold_wb(0, 64) | u16::from(flip)))
+    }
+}
+
+/// The default is an empty board's.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Relations {
+    /// The targets of each kind of relation, White's and then Black's.
+    sets: [u64; SETS],
+    /// White's pieces and Black's.
+    sides: [u64; 2],
+    /// The three bits of each square's role, from 1 for a pawn. Kings and empty squares are 0.
+    role_bits: [u64; 3],
+}
+
+impl Relations {
+    /// No position has more.
+    pub const MOST: usize = SETS * 64;
+
+    /// `roles` runs from pawns to kings.
+    #[inline(always)]
+    pub fn new(roles: [Bitboard; 6], sides: ByColor<Bitboard>) -> Self {
+        let [pawns, knights, bishops, rooks, queens, _] = roles;
+        let sets = [targets(Color::White, roles, sides), targets(Color::Black, roles, sides)];
+        let role_bits = [(pawns | bishops | queens).0, (knights | bishops).0, (rooks | queens).0];
+        Self { sets: bytemuck::cast(sets), sides: [sides.white.0, sides.black.0], role_bits }
+    }
+
+    /// The squares that hold different things.
+    #[inline(always)]
+    pub fn differences(&self, other: &Self) -> Bitboard {
+        let by_side = |place: usize| self.sides[place] ^ other.sides[place];
+        let by_role = |bit: usize| self.role_bits[bit] ^ other.role_bits[bit];
+        Bitboard(by_side(0) | by_side(1) | by_role(0) | by_role(1) | by_role(2))
+    }
+
+    /// Visits each relation that `other` lacks.
+    #[inline(always)]
+    pub fn beyond(&self, other: &Self, mut visit: impl FnMut(Relation)) {
+        let same = !self.differences(other).0;
+        let (mut sets, mut unfinished) = (self.sets, 0_u16);
+        for (index, set) in sets.iter_mut().enumerate() {
+            *set &= !(other.sets[index] & same);
+            unfinished |= u16::from(*set != 0) << index;
+        }
+        // One loop for all sets, since the end of each would be mispredicted.
+        while unfinished != 0 {
+            let index = unfinished.trailing_zeros() as usize;
+            let square = sets[index].trailing_zeros() as usize % 64;
+            sets[index] &= sets[index].wrapping_sub(1);
+            unfinished ^= u16::from(sets[index] == 0) << index;
+            let bit = |set: u64| (set >> square & 1) as usize;
+            let role = bit(self.role_bits[0]) + 2 * bit(self.role_bits[1]) + 4 * bit(self.role_bits[2]);
+            let (side, kind) = (index / KINDS, index % KINDS);
+            let target = 2 * role + bit(self.sides[side]);
+            visit(Relation((((kind * TARGETS + target) * 2 + side) * 64 + square) as u16));
+        }
+    }
+}
+
+/// One side's targets in each kind of relation.
+#[inline(always)]
+fn targets(side: Color, roles: [Bitboard; 6], sides: ByColor<Bitboard>) -> [u64; KINDS] {
+    let [pawns, knights, bishops, rooks, queens, kings] = roles;
+    let (own, other, occupied) = (sides[side], sides[!side], sides.white | sides.black);
+    let attackable = occupied & !(own & kings) | around(other & kings);
+    let [left, right] = pawn_strikes(side, own & pawns);
+    let sliders = Rays::new(own & rooks, own & bishops, occupied);
+    let stopped = ahead(!side, other & pawns);
+    let passed = own & pawns & !(stopped | neighbours(stopped));
+    let guardable = neighbours(ahead(side, own & pawns) | own & pawns);
+    let intruders = other & (knights | bishops) & Bitboard(side.fold_wb(!0 >> 24, !0 << 24));
+    [
+        ((left | right) & attackable).0,
+        (knight_strikes(own & knights) & attackable).0,
+        (sliders.diagonal() & attackable).0,
+        (sliders.straight() & attackable).0,
+        (Rays::new(own & queens, own & queens, occupied).all() & attackable).0,
+        (around(own & kings) & occupied).0,
+        ((passed | ahead(side, passed)) & occupied).0,
+        ((own & pawns | intruders) & !guardable).0,
+    ]
+}
+
+/// The squares beside a king.
+#[inline(always)]
+fn around(king: Bitboard) -> Bitboard {
+    let rank = (king | neighbours(king)).0;
+    Bitboard(rank << 8 | rank >> 8) | neighbours(king)
+}
+
+/// The squares in front of `pawns`, up to the last rank.
+#[inline(always)]
+fn ahead(side: Color, Bitboard(pawns): Bitboard) -> Bitboard {
+    let step = |set: u64, by: u32| side.fold_wb(set << by, set >> by);
+    let mut set = step(pawns, 8);
+    set |= step(set, 8);
+    set |= step(set, 16);
+    Bitboard(set | step(set, 32))
+}
+
+/// The squares to the left and right.
+#[inline(always)]
+fn neighbours(Bitboard(set): Bitboard) -> Bitboard {
+    Bitboard(set >> 1 & NOT_H | set << 1 & NOT_A)
+}
