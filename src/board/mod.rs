@@ -19,5 +19,5 @@ pub use exchange::worth;
 pub use generate::{Sink, Stage};
 pub use make::{Change, Placement};
 pub use moves::{MAX_MOVES, Move, MoveKind, MoveList};
-pub use position::{Board, piece_index};
+pub use position::{Board, around, piece_index, sideways};
 pub use relations::{Relation, Relations};

@@ -6,7 +6,7 @@ use shakmaty::{
     Role, Setup, Square,
 };
 
-use super::rays::{Rays, bishop_attacks, lines_through, rook_attacks};
+use super::rays::{NOT_A, NOT_H, Rays, bishop_attacks, lines_through, rook_attacks};
 use super::{Move, Relations, keys};
 
 /// A position that is cheap to copy: the search makes a move on a copy and never unmakes one.
@@ -49,6 +49,19 @@ pub(super) fn pawn_strikes(side: Color, pawns: Bitboard) -> [Bitboard; 2] {
 #[inline]
 pub(super) fn advance(side: Color, pawns: Bitboard) -> Bitboard {
     Bitboard(pawns.0.rotate_left(side.fold_wb(8, 56)))
+}
+
+/// The squares to the left and right.
+#[inline(always)]
+pub fn sideways(Bitboard(squares): Bitboard) -> Bitboard {
+    Bitboard(squares >> 1 & NOT_H | squares << 1 & NOT_A)
+}
+
+/// The squares, and their neighbours.
+#[inline(always)]
+pub fn around(squares: Bitboard) -> Bitboard {
+    let wide = squares | sideways(squares);
+    wide | wide.shift(8) | wide.shift(-8)
 }
 
 impl Board {

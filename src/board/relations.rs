@@ -2,8 +2,8 @@
 
 use shakmaty::{Bitboard, ByColor, Color};
 
-use super::position::{knight_strikes, pawn_strikes};
-use super::rays::{NOT_A, NOT_H, Rays};
+use super::position::{around, knight_strikes, pawn_strikes, sideways};
+use super::rays::Rays;
 
 /// What each of a side's six roles attacks or defends, its passed pawns' paths, and what its pawns cannot guard.
 const KINDS: usize = 8;
@@ -12,7 +12,7 @@ const SETS: usize = 2 * KINDS;
 const TARGETS: usize = 12;
 
 /// A kind, a target, the side whose relation it is, and the target's square; numbered as White sees them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub struct Relation(u16);
 
 impl Relation {
@@ -90,8 +90,8 @@ fn targets(side: Color, roles: [Bitboard; 6], sides: ByColor<Bitboard>) -> [u64;
     let [left, right] = pawn_strikes(side, own & pawns);
     let sliders = Rays::new(own & rooks, own & bishops, occupied);
     let stopped = ahead(!side, other & pawns);
-    let passed = own & pawns & !(stopped | neighbours(stopped));
-    let guardable = neighbours(ahead(side, own & pawns) | own & pawns);
+    let passed = own & pawns & !(stopped | sideways(stopped));
+    let guardable = sideways(ahead(side, own & pawns) | own & pawns);
     let intruders = other & (knights | bishops) & Bitboard(side.fold_wb(!0 >> 24, !0 << 24));
     [
         ((left | right) & attackable).0,
@@ -99,17 +99,10 @@ fn targets(side: Color, roles: [Bitboard; 6], sides: ByColor<Bitboard>) -> [u64;
         (sliders.diagonal() & attackable).0,
         (sliders.straight() & attackable).0,
         (Rays::new(own & queens, own & queens, occupied).all() & attackable).0,
-        (around(own & kings) & occupied).0,
+        (around(own & kings) & attackable & occupied).0,
         ((passed | ahead(side, passed)) & occupied).0,
         ((own & pawns | intruders) & !guardable).0,
     ]
-}
-
-/// The squares beside a king.
-#[inline(always)]
-fn around(king: Bitboard) -> Bitboard {
-    let rank = (king | neighbours(king)).0;
-    Bitboard(rank << 8 | rank >> 8) | neighbours(king)
 }
 
 /// The squares in front of `pawns`, up to the last rank.
@@ -120,10 +113,4 @@ fn ahead(side: Color, Bitboard(pawns): Bitboard) -> Bitboard {
     set |= step(set, 8);
     set |= step(set, 16);
     Bitboard(set | step(set, 32))
-}
-
-/// The squares to the left and right.
-#[inline(always)]
-fn neighbours(Bitboard(set): Bitboard) -> Bitboard {
-    Bitboard(set >> 1 & NOT_H | set << 1 & NOT_A)
 }

@@ -4,7 +4,7 @@
 use shakmaty::attacks::{king_attacks, queen_attacks};
 use shakmaty::{Bitboard, Color, File, Rank, Role, Square};
 
-use crate::board::Board;
+use crate::board::{Board, around, sideways};
 use crate::tablebase::lone_pawn::plies_to_promote;
 
 #[inline]
@@ -92,17 +92,6 @@ fn is_queen_held(board: &Board, side: Color) -> bool {
 #[inline]
 fn forward(squares: Bitboard, side: Color) -> Bitboard {
     squares.shift(side.fold_wb(8, -8))
-}
-
-#[inline]
-fn sideways(squares: Bitboard) -> Bitboard {
-    (squares & !Bitboard::from(File::H)).shift(1) | (squares & !Bitboard::from(File::A)).shift(-1)
-}
-
-/// The squares, and their neighbours.
-fn around(squares: Bitboard) -> Bitboard {
-    let wide = squares | sideways(squares);
-    wide | wide.shift(8) | wide.shift(-8)
 }
 
 #[cfg(test)]
