@@ -20,7 +20,7 @@ CANDOR := $(or $(ENGINE),$(BINARY))
 SHARE := $(DESTDIR)$(PREFIX)/share
 
 .PHONY: build test lint perft bench budget ordering score mates match levels gauntlet sprt soak ratings tablebases endings
-.PHONY: marks outcomes
+.PHONY: marks leaders outcomes
 .PHONY: spsa pgo fuzz network install dist
 
 build:
@@ -52,7 +52,7 @@ bench:
 	$(CARGO) build --release --locked --bin candor --example shakmaty_perft
 	$(PYTHON) bench/speed.py "$(or $(ENGINE),$(PORTABLE)/candor)" $(PORTABLE)/examples/shakmaty_perft
 
-budget ordering score soak ratings tablebases endings marks outcomes: $(BUILT)
+budget ordering score soak ratings tablebases endings marks leaders outcomes: $(BUILT)
 	$(PYTHON) bench/$@.py "$(CANDOR)"
 
 mates: $(BUILT)

@@ -2,30 +2,24 @@
 
 Reviews GAMES games (40) between players of UCI_Elo 1200 to 2000, or those of the file PGN. REVIEW holds
 further arguments for the review, such as `--nodes 300000`. JUDGE (stockfish) searches NODES nodes (1000000).
-Games and the judge's answers are kept in target/judged, so a run that is cut short can be continued.
+SEED (1) names the games and chooses their ratings.
 """
 
 import json
-import random
 import statistics
 import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import exp
-from pathlib import Path
 from typing import Any
 
 import chess
-import chess.pgn
 
-from engines import ROOT, Engine, count, last_score, require, setting
+from engines import Engine, last_score, require, setting
 from judge import as_number
-from tablebases import best_move
+from umpire import Umpire, club_games, umpire
 
-KEPT = ROOT / "target" / "judged"
-RATINGS = range(1200, 2001, 100)
-MOST_PLIES = 120
 # A move is plainly fine if the judge, with this part of its nodes, and Candor both see it lose so little.
 GLANCE_PARTS = 30
 PLAINLY_FINE = 4
@@ -51,33 +45,10 @@ class Case:
         return self.review["mark"] in ("?", "??")
 
 
-class Judge:
-    """Asks each question once, over all runs."""
-
-    def __init__(self, engine: Engine, kept: Path) -> None:
-        self.engine, self.kept = engine, kept
-        lines = kept.read_text().splitlines() if kept.exists() else []
-        self.answers: dict[str, tuple[str, int]] = dict(
-            json.loads(line) for line in lines if line.endswith("]]")
-        )
-
-    def ask(self, board: chess.Board, limits: str) -> tuple[str, int]:
-        """The best move and its score."""
-        since_zeroing = board.copy(stack=board.halfmove_clock)
-        moves = " ".join(move.uci() for move in since_zeroing.move_stack)
-        question = f"position fen {since_zeroing.root().fen()} moves {moves}\ngo {limits}"
-        if question not in self.answers:
-            output = self.engine.ask(f"ucinewgame\n{question}", "bestmove")
-            self.answers[question] = output[-1].split()[1], as_number(*last_score(output))
-            with self.kept.open("a") as file:
-                file.write("\n" + json.dumps([question, self.answers[question]]))
-        return self.answers[question]
-
-    def weigh(self, board: chess.Board, played: str, nodes: int) -> tuple[int, float]:
-        """The position's score for the side to move, and the points that the move loses."""
-        best, score = self.ask(board, f"nodes {nodes}")
-        own = score if best == played else self.ask(board, f"nodes {nodes} searchmoves {played}")[1]
-        return score, max(0, chances(score) - chances(own))
+def weigh(judge: Umpire, board: chess.Board, played: str, parts: int = 1) -> tuple[int, float]:
+    """The position's score for the side to move, and the points that the move loses."""
+    best, own = judge.scores(board, played, parts)
+    return best, max(0, chances(best) - chances(own))
 
 
 def chances(centipawns: int) -> float:
@@ -89,32 +60,12 @@ def number(score: dict[str, int]) -> int:
     return as_number(kind, value)
 
 
-def rated_games(candor: str, games: int, seed: int) -> Path:
-    path, rng = KEPT / f"rated-{games}-{seed}.pgn", random.Random(seed)
-    if not path.exists():
-        with Engine(candor) as engine:
-            path.write_text(
-                "".join(f"{rated_game(engine, rng.choices(RATINGS, k=2))}\n\n" for _ in range(games))
-            )
-    return path
-
-
-def rated_game(engine: Engine, ratings: list[int]) -> chess.pgn.Game:
-    board = chess.Board()
-    while board.ply() < MOST_PLIES and not (board.is_game_over() or board.is_repetition()):
-        engine.configure({"UCI_LimitStrength": "true", "UCI_Elo": ratings[board.ply() % 2]})
-        board.push(best_move(engine, board, "movetime 1000"))
-    game = chess.pgn.Game.from_board(board)
-    game.headers.update(White=str(ratings[0]), Black=str(ratings[1]))
-    return game
-
-
-def cases(judge: Judge, game: dict[str, Any], nodes: int) -> Iterator[Case]:
+def cases(judge: Umpire, game: dict[str, Any]) -> Iterator[Case]:
     board, before = chess.Board(game["fen"]), game["start"]
     for move in game["moves"]:
-        score, loss = judge.weigh(board, move["uci"], nodes // GLANCE_PARTS)
+        score, loss = weigh(judge, board, move["uci"], GLANCE_PARTS)
         if move["mark"] in ("?", "??") or max(loss, move["lost"]) >= PLAINLY_FINE:
-            score, loss = judge.weigh(board, move["uci"], nodes)
+            score, loss = weigh(judge, board, move["uci"])
         yield Case(board.fen(), move, number(before["score"]), score if board.turn else -score, loss)
         board.push_uci(move["uci"])
         before = move
@@ -155,15 +106,11 @@ def verdicts(all_cases: list[Case], start_score: int) -> Iterator[tuple[bool, st
 def main() -> int:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    candor, program = require(sys.argv[1]), require(setting("JUDGE", "stockfish"))
-    KEPT.mkdir(parents=True, exist_ok=True)
-    pgn = setting("PGN") or rated_games(candor, count("GAMES", 40), count("SEED", 1))
-    games = json.loads(
-        subprocess.check_output([candor, "review", pgn, "--json", *setting("REVIEW").split()])
-    )["games"]
-    with Engine(program) as engine:
-        judge, nodes = Judge(engine, KEPT / f"{Path(program).stem}-answers.jsonl"), count("NODES", 1_000_000)
-        all_cases = [case for game in games for case in cases(judge, game, nodes)]
+    candor = require(sys.argv[1])
+    review = [candor, "review", str(club_games(candor)), "--json", *setting("REVIEW").split()]
+    games = json.loads(subprocess.check_output(review))["games"]
+    with umpire() as judge:
+        all_cases = [case for game in games for case in cases(judge, game)]
     for case in all_cases:
         if case.judged_loss < DESERVED if case.is_marked else case.judged_loss >= OWED:
             move = f"{case.fen}: {case.review['san']}"

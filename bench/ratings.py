@@ -1,7 +1,7 @@
 """Checks the UCI_Elo dial by matches. Usage: ratings.py CANDOR [steps | anchors]
 
 Steps: each rating must beat the one 400 below it.
-Anchors: each rating must play within 200 of Stockfish at the same UCI_Elo.
+Anchors: each rating must play within 100 of Stockfish at the same UCI_Elo.
 GAMES, TC, BOOK, CONCURRENCY and OPPONENT work as for `make match`.
 """
 
@@ -18,7 +18,7 @@ from runner import Match, Player
 STEP = 400
 STEPS = (1000, 1400, 1800, 2200, 2600)
 ANCHORS = (1500, 2000, 2500)
-TOLERANCE = 200
+TOLERANCE = 100
 
 
 def rated(name: str, program: str, rating: int) -> Player:
@@ -54,7 +54,7 @@ def anchors(candor: str) -> Iterator[tuple[bool, str]]:
     stockfish = require(setting("OPPONENT", "stockfish"))
     for rating in ANCHORS:
         players = rated("Candor", candor, rating), rated("Stockfish", stockfish, rating)
-        lead = measure(to_the_end(*players, 60, "5+0.05"))
+        lead = measure(to_the_end(*players, 120, "5+0.05"))
         yield abs(lead) <= TOLERANCE, f"{rating} against Stockfish at {rating}: {lead:+.0f} Elo"
 
 

@@ -8,7 +8,7 @@ pub struct Model(pub [f64; 8]);
 
 impl Model {
     /// From `candor fit confidence`.
-    pub const FITTED: Self = Self([4.273, 0.03554, 1.013, 0.01199, 25.53, 0.0486, 1.111, 0.1131]);
+    pub const FITTED: Self = Self([3.94, 0.02541, 0.8965, 0.01645, 20.31, 0.0339, 0.9602, 0.03637]);
 
     pub fn confidence(&self, evidence: &Evidence) -> f64 {
         let Evidence { depth, lag, best, second, stability } = *evidence;

@@ -28,7 +28,7 @@ impl Engine {
         let whole = evaluator.reset(board);
         let pieces =
             board.placements().filter(|(_, piece)| piece.role != Role::King).map(|(square, piece)| {
-                (square, piece, for_white(whole - evaluator.reset(&board.without(square, piece))))
+                (square, piece, for_white(whole) - for_white(evaluator.reset(&board.without(square, piece))))
             });
         Description {
             score,

@@ -7,26 +7,40 @@ use crate::board::Board;
 use crate::search::Score;
 
 /// The amounts of material, in pawns, at which a model has a scale. It is linear between them.
-const MATERIAL_KNOTS: [u32; 4] = [6, 26, 52, 78];
+const MATERIAL_KNOTS: [f64; 4] = [6.0, 26.0, 52.0, 78.0];
 
-/// `Scale::even_odds` at each of `MATERIAL_KNOTS`, `Scale::spread` at each, and `Scale::power`. All are positive.
+/// Leads, as multiples of the score that wins half the games, and the centipawns shown for them. Players and Lichess's
+/// formulas are used to Stockfish's numbers, which rise faster than ours once a game tips, and slower once it is won.
+const LEADS: [f64; 5] = [0.0, 1.0, 3.0, 5.0, 10.0];
+const CENTIPAWNS: [f64; 5] = [0.0, 100.0, 385.0, 545.0, 800.0];
+
+/// `Scale::even_odds` at each of `MATERIAL_KNOTS`, `Scale::spread` at each, and `Scale::reach`. All are positive.
 pub struct Model(pub [f64; 9]);
 
 impl Model {
     /// From `candor fit odds`.
-    pub const FITTED: Self = Self([381.9, 229.7, 227.6, 241.3, 48.86, 47.01, 83.18, 124.0, 0.9599]);
+    pub const FITTED: Self = Self([406.0, 267.0, 228.9, 219.3, 45.02, 67.98, 93.83, 136.8, 3.037]);
 
     pub fn scale(&self, material: u32) -> Scale {
         let [least, .., most] = MATERIAL_KNOTS;
-        let material = material.clamp(least, most);
-        let above = MATERIAL_KNOTS.partition_point(|&knot| knot < material).max(1);
-        let (low, high) = (MATERIAL_KNOTS[above - 1], MATERIAL_KNOTS[above]);
-        let share = f64::from(material - low) / f64::from(high - low);
-        let between = |values: &[f64]| values[above - 1] + share * (values[above] - values[above - 1]);
-        let [by_material @ .., power] = self.0;
+        let between = |values| interpolate(f64::from(material).clamp(least, most), &MATERIAL_KNOTS, values);
+        let [by_material @ .., reach] = self.0;
         let (even_odds, spreads) = by_material.split_at(MATERIAL_KNOTS.len());
-        Scale { even_odds: between(even_odds), spread: between(spreads), power }
+        Scale { even_odds: between(even_odds), spread: between(spreads), reach }
     }
+}
+
+/// On the straight lines that join the knots' values. The last line goes on, and a negative `at` mirrors a positive.
+fn interpolate(at: f64, knots: &[f64], values: &[f64]) -> f64 {
+    let above = knots.partition_point(|&knot| knot < at.abs()).clamp(1, knots.len() - 1);
+    let share = (at.abs() - knots[above - 1]) / (knots[above] - knots[above - 1]);
+    (values[above - 1] + share * (values[above] - values[above - 1])).copysign(at)
+}
+
+/// Centipawns in proportion to the score behind them. A network taught the shown ones would have its own bent twice.
+#[cfg(any(test, feature = "training"))]
+pub fn straightened(centipawns: i32) -> i32 {
+    (100.0 * interpolate(f64::from(centipawns), &CENTIPAWNS, &LEADS)).round() as i32
 }
 
 /// Both sides' material, in pawns.
@@ -44,8 +58,8 @@ pub struct Scale {
     even_odds: f64,
     /// How slowly the odds of a win rise with the score.
     spread: f64,
-    /// Below 1, each further pawn of a lead adds less than the last.
-    power: f64,
+    /// Beyond about so many spreads from even odds, each further one counts for less, since upsets stay possible.
+    reach: f64,
 }
 
 impl Scale {
@@ -54,13 +68,13 @@ impl Scale {
     }
 
     pub fn centipawns(&self, score: Score) -> i32 {
-        (f64::from(score.0) * 100.0 / self.even_odds).round() as i32
+        interpolate(f64::from(score.0) / self.even_odds, &LEADS, &CENTIPAWNS).round() as i32
     }
 
     /// Undoes `centipawns`, but for its rounding.
     #[cfg(any(test, feature = "training"))]
     pub fn score(&self, centipawns: i32) -> Score {
-        Score((f64::from(centipawns) * self.even_odds / 100.0).round() as i32)
+        Score((interpolate(f64::from(centipawns), &CENTIPAWNS, &LEADS) * self.even_odds).round() as i32)
     }
 
     /// Undoes `value`, but for its rounding.
@@ -82,9 +96,8 @@ impl Scale {
         if score.is_decisive() {
             return f64::from(u8::from(score.is_win()));
         }
-        let lead = f64::from(score.0) / self.even_odds;
-        let lead = lead.abs().powf(self.power).copysign(lead);
-        1.0 / (1.0 + ((1.0 - lead) * self.even_odds / self.spread).exp())
+        let spreads = (f64::from(score.0) - self.even_odds) / self.spread;
+        1.0 / (1.0 + (-self.reach * (spreads / self.reach).asinh()).exp())
     }
 
     pub fn odds(&self, score: Score) -> Odds {
@@ -108,6 +121,16 @@ mod tests {
             assert_eq!(scale.centipawns(scale.score(100)), 100);
             assert!(scale.odds(scale.score(100)).win.abs_diff(500) <= 2);
         }
+    }
+
+    #[test]
+    fn centipawns_bend_with_the_lead_and_lead_back_to_their_score() {
+        let scale = Model([400.0; 9]).scale(30);
+        let scores = [0, 200, 1200, -1200, 2000, 4000, 8000].map(Score);
+        let shown = scores.map(|score| scale.centipawns(score));
+        assert_eq!(shown, [0, 50, 385, -385, 545, 800, 1310]);
+        assert_eq!(shown.map(|centipawns| scale.score(centipawns)), scores);
+        assert_eq!(shown.map(straightened), scores.map(|score| score.0 / 4));
     }
 
     #[test]

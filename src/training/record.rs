@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use bulletformat::ChessBoard;
-use shakmaty::{Board, Color, KnownOutcome, Role, Square};
+use shakmaty::{Board, Color, KnownOutcome, Piece, Role, Square};
 
 pub const RECORD_BYTES: u64 = size_of::<ChessBoard>() as u64;
 pub const MAX_PIECES: usize = 32;
@@ -91,13 +91,15 @@ pub fn is_sound(record: &ChessBoard) -> bool {
         && piece_at(record.opp_ksq ^ 56) == Some(OTHER_KING)
 }
 
-/// A sound record's pieces. The side to move is White.
+/// The piece of a sound record's code. The side to move is White.
+#[inline(always)]
+pub fn piece(code: u8) -> Piece {
+    Role::ALL[usize::from(code & 7)].of(Color::from_white(code < 8))
+}
+
 #[cfg(test)]
-pub fn pieces(record: &ChessBoard) -> impl Iterator<Item = (shakmaty::Piece, Square)> {
-    record.into_iter().map(|(code, square)| {
-        let role = Role::ALL[usize::from(code & 7)];
-        (role.of(Color::from_white(code < 8)), Square::new(square.into()))
-    })
+pub fn pieces(record: &ChessBoard) -> impl Iterator<Item = (Piece, Square)> {
+    record.into_iter().map(|(code, square)| (piece(code), Square::new(square.into())))
 }
 
 /// Where a sound record's kings stand. The side to move is White.

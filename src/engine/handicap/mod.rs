@@ -12,10 +12,10 @@ use crate::search::RootMove;
 const DIAL: [(u32, Handicap); 6] = [
     (600, Handicap { nodes: 10, temperature: 400.0, candidates: 1, look_nodes: 5000 }),
     (1000, Handicap { nodes: 50, temperature: 200.0, candidates: 1, look_nodes: 5000 }),
-    (1500, Handicap { nodes: 800, temperature: 52.0, candidates: 1, look_nodes: 5000 }),
-    (2000, Handicap { nodes: 24_000, temperature: 8.0, candidates: 1, look_nodes: 5000 }),
-    (2500, Handicap { nodes: 24_000, temperature: 6.0, candidates: 7, look_nodes: 28_000 }),
-    (2800, Handicap { nodes: 40_000, temperature: 4.0, candidates: 16, look_nodes: 200_000 }),
+    (1500, Handicap { nodes: 360, temperature: 77.0, candidates: 1, look_nodes: 5000 }),
+    (2000, Handicap { nodes: 30_000, temperature: 7.5, candidates: 1, look_nodes: 5000 }),
+    (2500, Handicap { nodes: 36_000, temperature: 6.0, candidates: 3, look_nodes: 10_000 }),
+    (2800, Handicap { nodes: 40_000, temperature: 5.0, candidates: 7, look_nodes: 28_000 }),
 ];
 
 pub const RATINGS: RangeInclusive<u32> = DIAL[0].0..=DIAL[DIAL.len() - 1].0;
@@ -232,7 +232,7 @@ mod tests {
             (table.nodes, last.nodes)
         };
         let (tables, all) = search(Limits::default());
-        assert!((21_000..=35_100).contains(&(all - tables)), "{tables} and {all}");
+        assert!((7500..=12_600).contains(&(all - tables)), "{tables} and {all}");
         assert!(search(Limits { nodes: Some(tables + 1000), ..Limits::default() }).1 <= tables + 1000);
         let (tables, all) = search(Limits { depth: Some(3), ..Limits::default() });
         assert_eq!(tables, all);

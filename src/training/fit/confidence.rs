@@ -6,7 +6,7 @@ use clap::value_parser;
 use super::calibration::Calibration;
 use super::minimise::{most_likely, surprise};
 use super::self_play::{self, internal_score};
-use super::{rounded, source_line};
+use super::{crossed, rounded, source_line};
 use crate::engine::confidence::{Evidence, Model};
 use crate::engine::{Control, DEFAULT_HASH_MEGABYTES, Engine, Event, Limits, Report, RootScores};
 use crate::rules::Game;
@@ -21,10 +21,10 @@ const TABLES_PER_OBSERVATION: f64 = 3.0;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Positions to fit to
+    /// Positions in the first of two parts, each of which tests a fit to the other
     #[arg(long, default_value_t = 350, value_parser = value_parser!(u32).range(1..=1_000_000))]
     positions: u32,
-    /// Further positions, to test the fit on
+    /// Positions in the second part
     #[arg(long, value_name = "POSITIONS", default_value_t = 500, value_parser = value_parser!(u32).range(1..=1_000_000))]
     held_out: u32,
     /// Nodes for the graded tables
@@ -45,24 +45,25 @@ struct Case {
 
 pub fn run(args: &Args) -> Result<String> {
     let counts = (args.positions, args.held_out);
-    let (fitting, held_out) =
-        args.self_play.for_openings(counts, DEFAULT_HASH_MEGABYTES, |engine, opening, rng| {
-            let (turns, _) =
-                self_play::play(engine, opening, GAME_NODES, rng.u32(1..=MAX_GAME_PLIES as u32) as usize);
-            observe(engine, &turns[turns.len() - 1].game, args.depth, args.nodes)
-        })?;
-    let model = fit(&fitting.concat());
+    let parts = args.self_play.for_openings(counts, DEFAULT_HASH_MEGABYTES, |engine, opening, rng| {
+        let (turns, _) =
+            self_play::play(engine, opening, GAME_NODES, rng.u32(1..=MAX_GAME_PLIES as u32) as usize);
+        observe(engine, &turns[turns.len() - 1].game, args.depth, args.nodes)
+    })?;
+    let positions = parts.iter().map(Vec::len).sum::<usize>();
+    let parts = parts.map(|positions| positions.concat());
 
-    let mut forecasts: Vec<_> =
-        held_out.concat().iter().map(|case| (model.confidence(&case.evidence), case.held)).collect();
+    let mut forecasts = Vec::new();
+    for (model, cases) in crossed(&parts, fit) {
+        forecasts.extend(cases.iter().map(|case| (model.confidence(&case.evidence), case.held)));
+    }
     forecasts.sort_by(|one, other| one.0.total_cmp(&other.0));
     let [low, high] = [1, 9].map(|tenths| forecasts[forecasts.len() * tenths / 10].0);
     let calibration: Calibration = forecasts.into_iter().collect();
     Ok(format!(
-        "{}\n\nOn {} held-out positions, with tables of depths 1 to {} and graded ones of {} nodes:\n{calibration}\n\
+        "{}\n\nOn {positions} held-out positions, with tables of depths 1 to {} and graded ones of {} nodes:\n{calibration}\n\
          calibration error {:.3}; 10th percentile {low:.2}, 90th {high:.2}",
-        source_line("confidence.rs", &model.0),
-        held_out.len(),
+        source_line("confidence.rs", &fit(&parts.concat()).0),
         args.depth,
         args.nodes,
         calibration.error(),
@@ -135,7 +136,7 @@ mod tests {
                 Evidence { depth: Depth(depth as i32), lag, best, second: Some(best - gap), stability };
             Case { evidence, held: rng.f64() < truth.confidence(&evidence) }
         };
-        let cases: Vec<Case> = (0..8000).map(simulate).collect();
+        let cases: Vec<Case> = (0..24_000).map(simulate).collect();
         let model = fit(&cases);
         let miss = |case: &Case| (model.confidence(&case.evidence) - truth.confidence(&case.evidence)).abs();
         assert!(cases.iter().map(miss).sum::<f64>() < 0.015 * cases.len() as f64, "{:?}", model.0);

@@ -26,7 +26,12 @@ pub fn run(command: Command) -> Result<()> {
     Ok(())
 }
 
-/// To the four figures that are printed, so that the model tested is the model pasted.
+/// Each part beside the model that was fitted to the other, so that every case is held out once.
+fn crossed<Case, Model>(parts: &[Vec<Case>; 2], fit: fn(&[Case]) -> Model) -> [(Model, &[Case]); 2] {
+    [0, 1].map(|at| (fit(&parts[1 - at]), &parts[at][..]))
+}
+
+/// To the four figures that are printed.
 fn rounded(coefficient: f64) -> f64 {
     format!("{coefficient:.3e}").parse().expect("a number reads back")
 }

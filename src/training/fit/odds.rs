@@ -10,7 +10,7 @@ use shakmaty::{KnownOutcome, Position};
 use super::calibration::Calibration;
 use super::minimise::{most_likely, surprise};
 use super::self_play::{self, Turn};
-use super::{matches, rounded, source_line};
+use super::{crossed, matches, rounded, source_line};
 use crate::board::Board;
 use crate::engine::odds::{Model, material};
 use crate::search::Score;
@@ -23,17 +23,16 @@ const SCORE_STEP: i32 = 4;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Matches that this build played, with its scores in the comments, in place of new games; every other pair
-    /// of games is held out
+    /// Matches that this build played, with its scores in the comments, in place of new games
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["games", "held_out", "nodes", "book", "seed"])]
     pgn: Vec<PathBuf>,
     /// Read only this player's scores from the matches, since another engine's are on another scale
     #[arg(long, value_name = "NAME", requires = "pgn")]
     player: Option<String>,
-    /// Games to fit to
+    /// Games in the first of two parts, each of which tests a fit to the other
     #[arg(long, default_value_t = 1500, value_parser = value_parser!(u32).range(1..=1_000_000))]
     games: u32,
-    /// Further games, to test the fit on
+    /// Games in the second part
     #[arg(long, value_name = "GAMES", default_value_t = 1500, value_parser = value_parser!(u32).range(1..=1_000_000))]
     held_out: u32,
     /// Nodes for each move
@@ -82,7 +81,7 @@ fn cases((turns, outcome): (Vec<Turn>, Option<KnownOutcome>)) -> Vec<Case> {
 }
 
 pub fn run(args: &Args) -> Result<String> {
-    let ((fitting, held_out), origin) = if args.pgn.is_empty() {
+    let (parts, origin) = if args.pgn.is_empty() {
         let games = args.self_play.for_openings(
             (args.games, args.held_out),
             HASH_MEGABYTES,
@@ -101,20 +100,18 @@ pub fn run(args: &Args) -> Result<String> {
             let has_scores = halves.iter().flatten().any(|game| !game.is_empty());
             ensure!(has_scores, "no finished game holds a score by a player named {name:?}");
         }
-        (halves.into(), "of matches".into())
+        (halves, "of matches".into())
     };
-    let held_out_games = held_out.len();
-    let (fitting, held_out) = (fitting.concat(), held_out.concat());
-    ensure!(!fitting.is_empty() && !held_out.is_empty(), "too few games hold a score other than a mate");
+    let games = parts.iter().map(Vec::len).sum::<usize>();
+    let parts = parts.map(|games| games.concat());
+    ensure!(parts.iter().all(|cases| !cases.is_empty()), "too few games hold a score other than a mate");
 
-    let model = fit(&fitting);
-    let (wins, draws) =
-        (calibrate(&model, &held_out, &[Fate::Win, Fate::Loss]), calibrate(&model, &held_out, &[Fate::Draw]));
+    let checks = crossed(&parts, fit);
+    let (wins, draws) = (calibrate(&checks, &[Fate::Win, Fate::Loss]), calibrate(&checks, &[Fate::Draw]));
     Ok(format!(
-        "{}\n\nOn {} held-out games {origin}.\nA win, for either side:\n{wins}\nA draw:\n{draws}\n\
+        "{}\n\nOn {games} held-out games {origin}.\nA win, for either side:\n{wins}\nA draw:\n{draws}\n\
          worst gap: {:.1} points for a win, {:.1} for a draw",
-        source_line("odds.rs", &model.0),
-        held_out_games,
+        source_line("odds.rs", &fit(&parts.concat()).0),
         100.0 * wins.worst_gap(),
         100.0 * draws.worst_gap(),
     ))
@@ -134,9 +131,13 @@ fn fit(cases: &[Case]) -> Model {
     Model(coefficients.map(rounded))
 }
 
-fn calibrate(model: &Model, cases: &[Case], fates: &[Fate]) -> Calibration {
-    let forecasts = |&fate| cases.iter().map(move |case| (case.chance(model, fate), case.fate == fate));
-    fates.iter().flat_map(forecasts).collect()
+fn calibrate(checks: &[(Model, &[Case])], fates: &[Fate]) -> Calibration {
+    let cases = checks.iter().flat_map(|(model, cases)| cases.iter().map(move |case| (model, case)));
+    cases
+        .flat_map(|(model, case)| {
+            fates.iter().map(move |&fate| (case.chance(model, fate), case.fate == fate))
+        })
+        .collect()
 }
 
 #[cfg(test)]
@@ -145,7 +146,7 @@ mod tests {
 
     #[test]
     fn the_odds_behind_simulated_results_are_recovered() {
-        let truth = Model([400.0, 300.0, 220.0, 180.0, 70.0, 90.0, 130.0, 150.0, 0.8]);
+        let truth = Model([400.0, 300.0, 220.0, 180.0, 70.0, 90.0, 130.0, 150.0, 2.0]);
         let mut rng = fastrand::Rng::with_seed(1);
         let simulate = |_| {
             let (material, score) = ([6, 26, 52, 78][rng.usize(..4)], Score(20 * rng.i32(-40..=40)));
@@ -162,6 +163,6 @@ mod tests {
             "{:?}",
             model.0
         );
-        assert!(calibrate(&model, held_out, &[Fate::Win, Fate::Loss]).worst_gap() < 0.02);
+        assert!(calibrate(&[(model, held_out)], &[Fate::Win, Fate::Loss]).worst_gap() < 0.02);
     }
 }

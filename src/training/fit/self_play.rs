@@ -42,15 +42,15 @@ pub struct Args {
 }
 
 impl Args {
-    /// Gives `work` an opening for each result to fit, and for each to hold out. The results do not depend on the
+    /// Gives `work` an opening for each result of two parts. The results do not depend on the
     /// threads. After Ctrl-C, those that were finished are shared out in the same proportion.
     pub fn for_openings<T: Send>(
         &self,
-        (fitting, held_out): (u32, u32),
+        (first, second): (u32, u32),
         hash_megabytes: usize,
         work: impl Fn(&mut Engine, Game, &mut Rng) -> T + Sync,
-    ) -> Result<(Vec<T>, Vec<T>)> {
-        let count = fitting + held_out;
+    ) -> Result<[Vec<T>; 2]> {
+        let count = first + second;
         let openings = Openings::load(self.book.as_deref(), self.seed)?;
         let threads = self.threads.map_or(0, NonZeroUsize::get);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
@@ -71,13 +71,13 @@ impl Args {
         let results: Option<Vec<T>> = pool.install(|| numbers.map_init(new_engine, one).collect());
         bar.finish_and_clear();
         let mut results = results.context("cannot allocate a hash table for each thread")?;
-        let split = results.len() * fitting as usize / count as usize;
+        let split = results.len() * first as usize / count as usize;
         if interrupt::has_come() {
             ensure!(split > 0, "interrupted before there was anything to fit");
             tell(format!("warning: interrupted after {} of {count} games", results.len()));
         }
-        let held_out = results.split_off(split);
-        Ok((results, held_out))
+        let rest = results.split_off(split);
+        Ok([results, rest])
     }
 }
 

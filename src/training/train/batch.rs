@@ -4,7 +4,7 @@
 //! summed once, and each member lists only how it differs.
 
 use bulletformat::{BulletFormat, ChessBoard};
-use shakmaty::{Bitboard, ByColor, Color, Piece, Role, Square};
+use shakmaty::{Bitboard, ByColor, Color, Square};
 
 use crate::board::{Relation, Relations};
 use crate::eval::network::{Shape, View};
@@ -126,7 +126,7 @@ impl Batch {
         let list_pieces = |list: &mut Vec<InputPair>, codes: &Squares, among: Bitboard| {
             list.clear();
             for square in among {
-                let piece = piece_of(codes[square as usize]);
+                let piece = record::piece(codes[square as usize]);
                 list.push([views[0].input(piece, square) as u16, views[1].input(piece, square) as u16]);
             }
         };
@@ -181,11 +181,6 @@ pub fn first_relation(shape: &Shape) -> usize {
 
 /// bulletformat's piece code on each square, or `EMPTY`.
 type Squares = [u8; 64];
-
-#[inline(always)]
-fn piece_of(code: u8) -> Piece {
-    Role::ALL[usize::from(code & 7)].of(Color::from_white(code < 8))
-}
 
 #[inline(always)]
 fn relations(codes: &Squares, occupied: Bitboard) -> Relations {
