@@ -44,7 +44,7 @@ class Umpire:
         return self.answers[question]
 
     def scores(self, board: chess.Board, move: str, parts: int = 1) -> tuple[int, int]:
-        """The best move's score and this one's, for the side to move, by one of `parts` parts of the nodes."""
+        """The best move's score and this one's, for the mover. The nodes are divided by `parts`."""
         limit = f"nodes {self.nodes // parts}"
         best, score = self.ask(board, limit)
         return score, score if best == move else self.ask(board, f"{limit} searchmoves {move}")[1]

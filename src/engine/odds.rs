@@ -37,12 +37,6 @@ fn interpolate(at: f64, knots: &[f64], values: &[f64]) -> f64 {
     (values[above - 1] + share * (values[above] - values[above - 1])).copysign(at)
 }
 
-/// Centipawns in proportion to the score behind them. A network taught the shown ones would have its own bent twice.
-#[cfg(any(test, feature = "training"))]
-pub fn straightened(centipawns: i32) -> i32 {
-    (100.0 * interpolate(f64::from(centipawns), &CENTIPAWNS, &LEADS)).round() as i32
-}
-
 /// Both sides' material, in pawns.
 pub fn material(board: &Board) -> u32 {
     Role::ALL
@@ -130,7 +124,6 @@ mod tests {
         let shown = scores.map(|score| scale.centipawns(score));
         assert_eq!(shown, [0, 50, 385, -385, 545, 800, 1310]);
         assert_eq!(shown.map(|centipawns| scale.score(centipawns)), scores);
-        assert_eq!(shown.map(straightened), scores.map(|score| score.0 / 4));
     }
 
     #[test]

@@ -4,7 +4,6 @@ use anyhow::{Context, Result};
 use shakmaty::CastlingMode;
 
 use super::teacher::{Answer, Choice, Effort, Label, Question, Task, Teacher};
-use crate::engine::odds::straightened;
 use crate::engine::{Control, Engine, Limits, Line, RootScores, Value};
 use crate::eval::embedded_network;
 
@@ -48,7 +47,7 @@ impl Teacher for OwnTeacher {
 fn choice(line: &Line) -> Option<Choice> {
     let (first, reply) = (*line.moves.first()?, line.moves.get(1).copied());
     let label = match line.value {
-        Value::Centipawns(score) => Label::Centipawns(straightened(score)),
+        Value::Centipawns(score) => Label::Centipawns(score),
         Value::Mate(1..) => Label::Mates,
         Value::Mate(_) => Label::IsMated,
     };
