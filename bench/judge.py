@@ -11,6 +11,7 @@ from engines import ROOT, Engine, count, last_score, openings
 
 Scores = dict[str, int]
 
+KEPT = ROOT / "target" / "judged"
 MATE = 100_000
 GAME_NODES = 5000
 MIDDLEGAME_PLIES = range(16, 80)
@@ -81,7 +82,7 @@ def score_moves(judge: Engine, fen: str, nodes: int) -> Scores:
 def judged(candor: str, program: str) -> dict[str, dict[str, Scores]]:
     """By kind of position, and then by FEN."""
     positions, nodes, seed = count("POSITIONS", 200), count("NODES", 200_000), count("SEED", 1)
-    kept = ROOT / "target" / "judged" / f"{Path(program).stem}-{positions}-{nodes}-{seed}.json"
+    kept = KEPT / f"{Path(program).stem}-{positions}-{nodes}-{seed}.json"
     if not kept.exists():
         with Engine(program) as judge:
             chosen = choose(judge, openings(candor, 10 * positions, seed), positions)

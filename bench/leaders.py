@@ -14,6 +14,7 @@ import chess
 import chess.pgn
 
 from engines import Engine, count, require
+from tablebases import position_command
 from umpire import club_games, umpire
 
 CONFIDENT = 0.8
@@ -32,8 +33,7 @@ def positions(pgn: Path) -> Iterator[chess.Board]:
 
 def tables(engine: Engine, board: chess.Board) -> list[tuple[int, float, str]]:
     """The depth, confidence and leader of each."""
-    moves = " ".join(move.uci() for move in board.move_stack)
-    output = engine.ask(f"ucinewgame\nposition fen {board.root().fen()} moves {moves}\ngo", "bestmove")
+    output = engine.ask(f"ucinewgame\n{position_command(board)}\ngo", "bestmove")
     found = re.findall(r"roots ply=(\d+) confidence=(\S+) (\w+)=", "\n".join(output))
     return [(int(depth), float(confidence), leader) for depth, confidence, leader in found]
 

@@ -56,9 +56,13 @@ def disagreements(engine: Engine, tables: chess.syzygy.Tablebase, board: chess.B
             yield f"{board.fen()}: {move} shows {text}, not {expected}"
 
 
-def best_move(engine: Engine, board: chess.Board, limit: str) -> chess.Move:
+def position_command(board: chess.Board) -> str:
     moves = " ".join(move.uci() for move in board.move_stack)
-    answer = engine.ask(f"position fen {board.root().fen()} moves {moves}\ngo {limit}", "bestmove")
+    return f"position fen {board.root().fen()} moves {moves}"
+
+
+def best_move(engine: Engine, board: chess.Board, limit: str) -> chess.Move:
+    answer = engine.ask(f"{position_command(board)}\ngo {limit}", "bestmove")
     return board.parse_uci(answer[-1].split()[1])
 
 

@@ -12,11 +12,10 @@ from pathlib import Path
 import chess
 import chess.pgn
 
-from engines import ROOT, Engine, count, last_score, require, setting
-from judge import as_number
-from tablebases import best_move
+from engines import Engine, count, last_score, require, setting
+from judge import KEPT, as_number
+from tablebases import best_move, position_command
 
-KEPT = ROOT / "target" / "judged"
 RATINGS = range(1200, 2001, 100)
 MOST_PLIES = 120
 
@@ -34,8 +33,7 @@ class Umpire:
     def ask(self, board: chess.Board, limits: str) -> tuple[str, int]:
         """The best move and its score."""
         since_zeroing = board.copy(stack=board.halfmove_clock)
-        moves = " ".join(move.uci() for move in since_zeroing.move_stack)
-        question = f"position fen {since_zeroing.root().fen()} moves {moves}\ngo {limits}"
+        question = f"{position_command(since_zeroing)}\ngo {limits}"
         if question not in self.answers:
             output = self.engine.ask(f"ucinewgame\n{question}", "bestmove")
             self.answers[question] = output[-1].split()[1], as_number(*last_score(output))
