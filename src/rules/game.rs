@@ -14,6 +14,7 @@ const REMEMBERED_PLIES: usize = 256;
 pub struct Game {
     position: Chess,
     earlier: Vec<Chess>,
+    just_taken: Vec<Role>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +35,7 @@ impl Game {
     }
 
     pub(crate) fn from_position(position: Chess) -> Self {
-        Self { position, earlier: Vec::new() }
+        Self { position, earlier: Vec::new(), just_taken: Vec::new() }
     }
 
     /// The position after the last move.
@@ -46,6 +47,11 @@ impl Game {
     #[cfg(any(test, feature = "training"))]
     pub(crate) fn earlier_positions(&self) -> &[Chess] {
         &self.earlier
+    }
+
+    /// What the last moves took, as far back as each of them captured. The latest comes last.
+    pub(crate) fn just_taken(&self) -> &[Role] {
+        &self.just_taken
     }
 
     /// How castling is written in this game's UCI moves.
@@ -68,6 +74,10 @@ impl Game {
     /// Plays a move, which must be legal.
     pub(crate) fn play(&mut self, played: Move) {
         debug_assert!(self.position.is_legal(played));
+        match played.capture() {
+            Some(role) => self.just_taken.push(role),
+            None => self.just_taken.clear(),
+        }
         if played.is_zeroing() {
             self.earlier.clear();
         } else {

@@ -6,6 +6,7 @@ use shakmaty::{Color, Move, Role};
 use super::course::{Course, Haul, lead, worth};
 use super::motif::{Motif, Name};
 use super::{Comparison, Facts, Kind, Reason, phrases};
+use crate::explain::analysis::uci_line;
 
 /// A score gap of more centipawns for each pawn of the material, and for one more, has another cause too.
 const MOST_PER_PAWN: i32 = 150;
@@ -23,12 +24,13 @@ impl Comparison<'_> {
     /// What both lines win or lose explains nothing.
     pub(super) fn material(&self) -> Option<Reason> {
         let beyond = |course: &Course, other: &Course, side: Color| {
-            let haul = course.haul(side)?;
-            let more = haul.net - other.haul(side).map_or(0, |same| same.net);
+            let (haul, same) = (course.haul(side)?, other.haul(side));
+            let is_bound_to_promote = haul.promotes && same.as_ref().is_some_and(|same| same.promotes);
+            let more = haul.net - same.map_or(0, |same| same.net);
             // With much compensation the material is not the point. Scores far from level flatten, hence the cap.
             let is_felt = more > 0 && self.gap() >= (15 + 30 * more).min(MOST_PER_PAWN);
             let is_aside = haul.taken == [Role::Pawn] && haul.plies > AT_ONCE && self.is_more_than(&haul);
-            (is_felt && !is_aside).then_some(haul)
+            (is_felt && !is_aside && !is_bound_to_promote).then_some(haul)
         };
         // A move that takes as much at once has not missed it, whatever it loses later.
         let [own_take, best_take] =
@@ -57,9 +59,19 @@ impl Comparison<'_> {
         self.gap() > MOST_PER_PAWN * (haul.net + 1)
     }
 
-    /// Whether the mover is behind by about as much as the best move takes.
+    fn behind_in_trade(&self) -> i32 {
+        self.game.just_taken().iter().fold(0, |before, &role| worth(role) - before)
+    }
+
+    /// Whether the mover is behind, on the board or in the trade under way, by about as much as the best move takes.
     fn is_owed(&self, haul: &Haul) -> bool {
-        lead(&self.best.positions[0], self.mover) <= (1 - haul.net).min(-1)
+        self.behind_in_trade().max(-lead(&self.best.positions[0], self.mover)) >= (haul.net - 1).max(1)
+    }
+
+    /// What the best move loses too, if that is half of `lost` or more.
+    fn unavoidable(&self, lost: &Haul) -> Option<Haul> {
+        let same = self.best.haul(!self.mover).filter(|_| self.best.haul(self.mover).is_none())?;
+        (2 * same.net >= lost.net && !same.promotes).then_some(same)
     }
 
     fn gain(&self, haul: &Haul) -> String {
@@ -95,7 +107,14 @@ impl Comparison<'_> {
         };
         let motif = motif.map(|motif| Motif { ply: motif.ply - 1, ..motif });
         let material = Some(Material::new(&haul.taken, &haul.given));
-        self.against(Kind::LosesMaterial, text + &also, moves, Facts { material, motif, ..Facts::default() })
+        let facts = Facts { material, motif, ..Facts::default() };
+        let loss = self.against(Kind::LosesMaterial, text + &also, moves, facts);
+        let Some(same) = self.unavoidable(haul) else { return loss };
+        Reason {
+            text: format!("{} Even {} loses {}.", loss.text, self.best_move(), phrases::material(&same)),
+            better: uci_line(self.game, &self.best.moves[..same.plies]),
+            ..loss
+        }
     }
 
     fn missed_haul(&self, haul: &Haul) -> Reason {
@@ -116,7 +135,8 @@ impl Comparison<'_> {
             None => format!("{gain}{rest}"),
         };
         // After a capture, taking back is no gift.
-        let deed = if self.is_owed(haul) && haul.plies == 1 { gain } else { deed };
+        let takes_back = haul.plies == 1 && (self.is_owed(haul) || self.behind_in_trade() > 0);
+        let deed = if takes_back { gain } else { deed };
         let also = self.beyond_material(haul);
         let text = format!("Misses {}, which {deed}{also}", self.best_move());
         let material = Some(Material::new(&haul.given, &haul.taken));

@@ -92,6 +92,7 @@ pub fn check(start: &Chess, played: Move, reason: &Value) {
         _ => claim(["mate", "material", "draw", "motif"].iter().all(|fact| reason[fact].is_null())),
     }
     claim(!text.contains("also misses") || gain(start, &better, start.turn()) > 1);
+    claim(!text.contains(" Even ") || gain(start, &better, start.turn()) < 0);
     if let Some(ply) = reason["motif"]["ply"].as_u64() {
         claim(shows_motif(&line[ply as usize + usize::from(!is_missed)..], winner, &reason["motif"]));
     }

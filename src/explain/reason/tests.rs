@@ -152,6 +152,38 @@ fn material_is_no_reason_if_it_comes_back_or_the_best_move_loses_it_too_or_the_s
 }
 
 #[test]
+fn taking_back_is_no_gift_even_for_the_side_that_was_ahead() {
+    let missed = |fen, before, best, own| {
+        let game = played(fen, before);
+        checked(&game, &line(&game, (best, Centipawns(500))), &line(&game, (own, Centipawns(-300)))).text
+    };
+    assert_eq!(
+        missed("3r2k1/6pp/8/8/8/8/PP4PP/3RK3 b - -", "Rxd1+", "Kxd1 Kf7", "Kf2 Kf7"),
+        "Misses 2. Kxd1, which wins back a rook."
+    );
+    assert_eq!(
+        missed("6k1/6pp/8/8/3N4/8/PP2r1BP/6K1 b - -", "Rxg2+", "Kxg2 Kf7", "Kf1 Rg6"),
+        "Misses 2. Kxg2, which wins a rook."
+    );
+    // The knights' trade is over, so the rook is a gift.
+    assert_eq!(
+        missed("6k1/1r4pp/3p4/4n3/8/5N2/PP4BP/6K1 w - -", "Nxe5 dxe5", "Bxb7 Kf7", "Kf2 Rd7"),
+        "Misses 2. Bxb7, which takes the rook on b7 for nothing."
+    );
+}
+
+#[test]
+fn a_move_is_not_blamed_for_what_no_move_stops() {
+    let runner = "6k1/6pp/8/4p3/8/5N1P/p4PPK/8 w - -";
+    let text = said(runner, ("g3 a1=Q Kg2", Centipawns(-600)), ("Nd4 exd4 g3 a1=Q Kg2", Centipawns(-900)));
+    assert!(text.starts_with("Scores 3.00 below 1. g3"), "{text}");
+    assert_eq!(
+        blunder("r3k3/2N4p/8/8/8/8/1n5P/1R4K1 b - -", "Kd7 Nxa8 Nd3", "Kf7 Nxa8 Ke6 Rxb2", 300),
+        "Loses a rook and a knight: 2. Nxa8 Ke6 3. Rxb2. Even 1... Kd7 loses a rook."
+    );
+}
+
+#[test]
 fn every_claim_about_searched_lines_holds_on_the_board() {
     let (mut rng, mut engine, mut kinds) = (fastrand::Rng::with_seed(1), Engine::new(), Vec::new());
     for _ in 0..6 {
