@@ -1,17 +1,15 @@
 //! The reasons that are about material: what a move loses, or fails to win.
 
 use serde::Serialize;
-use shakmaty::{Color, Move, Role};
+use shakmaty::{Color, Move, Position, Role};
 
-use super::course::{Course, Haul, lead, worth};
+use super::course::{Course, Haul, exchange, lead, worth};
 use super::motif::{Motif, Name};
-use super::{Comparison, Facts, Kind, Reason, phrases};
+use super::{Comparison, Facts, Kind, Reason, centipawns, phrases};
 use crate::explain::analysis::uci_line;
 
 /// A score gap of more centipawns for each pawn of the material, and for one more, has another cause too.
 const MOST_PER_PAWN: i32 = 150;
-/// Such a gap is put down to a mere pawn only if that falls within so many plies.
-const AT_ONCE: usize = 2;
 
 /// The mover's, beyond equal trades.
 #[derive(Clone, Debug, Serialize)]
@@ -29,8 +27,12 @@ impl Comparison<'_> {
             let more = haul.net - same.map_or(0, |same| same.net);
             // With much compensation the material is not the point. Scores far from level flatten, hence the cap.
             let is_felt = more > 0 && self.gap() >= (15 + 30 * more).min(MOST_PER_PAWN);
-            let is_aside = haul.taken == [Role::Pawn] && haul.plies > AT_ONCE && self.is_more_than(&haul);
-            (is_felt && !is_aside && !is_bound_to_promote).then_some(haul)
+            let first_move = course.moves.get(usize::from(side != self.mover));
+            let is_at_once = first_move.is_some_and(|first| first.capture() == Some(Role::Pawn));
+            // A gap too wide for a pawn is put down to one only if it falls at once.
+            let is_aside = haul.taken == [Role::Pawn] && !is_at_once && self.is_more_than(&haul);
+            (is_felt && !is_aside && !is_bound_to_promote && !self.is_gambit(course, side, &haul))
+                .then_some(haul)
         };
         // A move that takes as much at once has not missed it, whatever it loses later.
         let [own_take, best_take] =
@@ -53,6 +55,15 @@ impl Comparison<'_> {
             }
             (lost, _) => lost.map(|lost| self.lost_haul(&lost)),
         }
+    }
+
+    /// Whether the loser could take back and merely chooses not to. If a tactic forbade it, the score would show the gain.
+    fn is_gambit(&self, course: &Course, side: Color, haul: &Haul) -> bool {
+        let (before, last) = (&course.positions[haul.plies - 1], course.moves[haul.plies - 1]);
+        let score =
+            if side == self.mover { centipawns(self.best_value) } else { -centipawns(self.own_value) };
+        let shows = score >= 100 * lead(&course.positions[0], side) + 50;
+        before.turn() == side && exchange(before, last) <= 0 && !shows
     }
 
     fn is_more_than(&self, haul: &Haul) -> bool {

@@ -173,6 +173,28 @@ fn taking_back_is_no_gift_even_for_the_side_that_was_ahead() {
 }
 
 #[test]
+fn a_pawn_that_could_be_taken_back_is_won_only_if_the_score_shows_it() {
+    let centre = "rnbqkbnr/pppp1ppp/8/4p3/3PP3/8/PPP2PPP/RNBQKBNR b KQkq - 0 2";
+    let text = said(centre, ("exd4 Nf3 Bb4+ Nbd2 Nc6", Centipawns(8)), ("Nf6 dxe5 Nxe4", Centipawns(-134)));
+    assert_eq!(text, "Turns an equal position into a clearly worse one.");
+    // 11. Bxc4 would run into the fork 11... b5.
+    let forked = "rn2k2r/pp1nbppp/2pqp1b1/3p4/N1PP4/4PN2/PP1BBPPP/R2QK2R b KQkq - 0 10";
+    let text = said(forked, ("dxc4 Nc3 b5 Qc1 Qc7", Centipawns(122)), ("O-O c5 Qc7", Centipawns(-6)));
+    assert_eq!(text, "Misses 10... dxc4, which wins a pawn.");
+}
+
+#[test]
+fn a_pawn_that_falls_at_once_is_named_even_if_trades_follow() {
+    let fen = "r2q1rk1/ppp1nppp/5n2/3P1bB1/8/2N5/PPP1BPPP/R2QK2R b KQ - 2 10";
+    let best = ("Nexd5 Nxd5 Qxd5 Qxd5 Nxd5 O-O-O c6", Centipawns(-80));
+    assert_eq!(
+        said(fen, best, ("Qc8 Bxf6 gxf6 g4 Bg6", Centipawns(-444))),
+        "Misses 10... Nexd5, which wins back a pawn: 11. Nxd5 Qxd5 12. Qxd5 Nxd5. \
+         The move turns a slightly worse position into a losing one."
+    );
+}
+
+#[test]
 fn a_move_is_not_blamed_for_what_no_move_stops() {
     let runner = "6k1/6pp/8/4p3/8/5N1P/p4PPK/8 w - -";
     let text = said(runner, ("g3 a1=Q Kg2", Centipawns(-600)), ("Nd4 exd4 g3 a1=Q Kg2", Centipawns(-900)));
