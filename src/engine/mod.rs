@@ -47,7 +47,7 @@ use crate::rules::Game;
 pub use crate::search::{Bound, Control};
 use crate::search::{HashMemory, Memory, Score, Shared};
 pub use crate::tablebase::LeftOut;
-use crate::tablebase::Tablebases;
+use crate::tablebase::{self, Tablebases};
 
 pub const DEFAULT_HASH_MEGABYTES: usize = 16;
 pub const MAX_THREADS: usize = 1024;
@@ -78,6 +78,7 @@ impl Default for Engine {
 impl Engine {
     /// An engine with one thread, a hash table of 16 MB and the embedded network.
     pub fn new() -> Self {
+        tablebase::page_in_endings();
         let network = embedded_network();
         Self {
             options: Options::default(),

@@ -8,6 +8,7 @@ pub mod lone_pawn;
 mod verdict;
 
 use std::collections::BTreeMap;
+use std::hint::black_box;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -23,6 +24,14 @@ use crate::board::Board;
 
 /// No Syzygy table holds more pieces, kings included.
 pub const MAX_PIECES: usize = 7;
+const PAGE_BYTES: usize = 4096;
+
+/// The system reads a program from disk as it is used, and the built-in endings are first needed when the clock is low.
+pub fn page_in_endings() {
+    for table in [bare_king::MOVES_TO_MATE, lone_pawn::MOVES_TO_PROMOTE] {
+        black_box(black_box(table).iter().step_by(PAGE_BYTES).max().copied());
+    }
+}
 
 #[derive(Default)]
 pub struct Tablebases {

@@ -12,7 +12,7 @@ use crate::board::Board;
 /// In plies, with bishop and knight.
 pub const LONGEST_MATE: usize = 66;
 
-static MOVES_TO_MATE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bare_king"));
+pub(super) static MOVES_TO_MATE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bare_king"));
 
 fn distances(officers: &[Role]) -> Option<&'static [u8]> {
     let bytes = |ending: &&[Role]| 64 * placements(ending.len());

@@ -11,7 +11,7 @@ use crate::board::Board;
 /// No win takes more plies to promote.
 pub const LONGEST_MARCH: usize = 38;
 
-static MOVES_TO_PROMOTE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/lone_pawn"));
+pub(super) static MOVES_TO_PROMOTE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/lone_pawn"));
 
 /// With best play, as if only the kings and this pawn of `owner`'s stood on the board. `None` is a draw.
 pub fn plies_to_promote(board: &Board, owner: Color, pawn: Square) -> Option<usize> {
