@@ -29,10 +29,8 @@ impl Server {
     fn send(&self, head: &str, body: &str) -> (u16, String) {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.write_all(format!("{head}\r\nConnection: close\r\n\r\n{body}").as_bytes()).unwrap();
-        // A server that refuses a request may reset the connection after its answer.
-        let mut answer = Vec::new();
-        let _ = stream.read_to_end(&mut answer);
-        let answer = String::from_utf8(answer).unwrap();
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).unwrap();
         (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
     }
 
@@ -98,14 +96,34 @@ fn an_oversized_or_garbled_request_is_refused_and_the_next_is_served() {
     let (status, message) =
         server.send(&format!("{}Content-Length: {}", server.head("games"), (16 << 20) + 1), "");
     assert!(status == 413 && message.contains("16 MiB"));
-    // These may leave bytes unread, and Windows drops the answer when the connection is then reset.
-    if cfg!(unix) {
-        assert_eq!(server.send(&format!("{head}Padding: {}", "a".repeat(64 << 10)), "").0, 431);
-        let chunk = format!("40001\r\n{}", " ".repeat(0x40001));
-        assert_eq!(server.send(&format!("{head}Transfer-Encoding: chunked"), &chunk).0, 413);
+    // No buffer holds so much, so the client is still sending when it is refused.
+    let flood = " ".repeat(40 << 20);
+    let length = format!("Content-Length: {}", flood.len());
+    for (head, body, status) in [
+        (format!("{head}{length}"), flood.clone(), 413),
+        (format!("{head}Transfer-Encoding: chunked"), format!("{:x}\r\n{flood}", flood.len()), 413),
+        (format!("{head}Padding: a{flood}"), String::new(), 431),
+        (format!("{}{length}", server.head("nothing")), flood.clone(), 404),
+    ] {
+        assert_eq!(server.send(&head, &body).0, status);
     }
     assert_eq!(server.send(&format!("{head}Content-Length: 1"), "{").0, 400);
     assert_eq!(list(&server.ask("game", json!({}))["legal"]).len(), 20);
+}
+
+#[test]
+fn a_key_that_a_route_would_not_use_is_refused_by_name() {
+    let server = Server::start();
+    let everywhere = ["game", "import", "search", "analyse", "review"].map(|route| (route, "position"));
+    let elsewhere = [("search", "human"), ("analyse", "level"), ("analyse", "pgn"), ("review", "trace")];
+    for (route, key) in everywhere.into_iter().chain(elsewhere) {
+        let body = json!({ key: null }).to_string();
+        let (status, answer) =
+            server.send(&format!("{}Content-Length: {}", server.head(route), body.len()), &body);
+        assert!(status == 400 && answer.contains(&format!("unknown field `{key}`")), "{route}: {answer}");
+    }
+    assert!(text(&server.ask("game?moves=e4", json!({}))["error"]).contains("query"));
+    assert!(text(&server.ask("game", json!([null, [], null]))["error"]).contains("object"));
 }
 
 #[test]
@@ -202,7 +220,7 @@ fn a_rated_opponent_varies_its_moves() {
 #[test]
 fn an_analysis_comes_a_depth_at_a_time_with_every_move_and_its_reason() {
     let server = Server::start();
-    let lines = server.stream("analyse", json!({ "moves": ["f3", "e5"], "budget": 200, "level": "normal" }));
+    let lines = server.stream("analyse", json!({ "moves": ["f3", "e5"], "budget": 200 }));
     let [start, depths @ .., end] = &lines[..] else { panic!("{lines:?}") };
     assert_eq!((&start["start"]["turn"], end), (&json!("white"), &json!({ "done": true })));
     assert!(!depths.is_empty());

@@ -36,8 +36,11 @@ async function* linesFrom(route, request, signal, budget = 0) {
     let [rest, spoke] = ["", false];
     while (reader) {
       const { value, done } = await inTime(reader.read());
-      const lines = (rest + (done ? "\n" : decoder.decode(value, { stream: true }))).split("\n");
-      rest = lines.pop() ?? "";
+      rest += decoder.decode(value, { stream: !done });
+      // Only a stream has an answer in each line.
+      if (!done && response.headers.get("content-type") !== "application/x-ndjson") continue;
+      const lines = done ? [rest.trim()] : rest.split("\n");
+      rest = done ? "" : lines.pop() ?? "";
       for (const line of lines.filter(Boolean)) {
         spoke = true;
         yield checked(line, response);

@@ -39,24 +39,35 @@ const lineText = (words) => words.join(" ");
 const variationsOf = (game, { variations }) => variations.map((variation) => ["(", ...wordsOf(game, variation), ")"]);
 
 /**
+ * Lichess reads a move's notes in one order only: glyphs, then comments, then all its variations.
+ * @param {string[]} notes
+ */
+function sorted(notes) {
+  const starting = (/** @type {RegExp} */ start) => notes.filter((note) => start.test(note));
+  const [comments, unread, results] = [starting(/^[{;%]/), starting(/^\(/), starting(/^(\*$|\d.*-)/)];
+  return { glyphs: starting(/^(?![{;%(]|\*$|\d.*-)/), comments, last: [...unread, ...results] };
+}
+
+/**
  * @param {Game} game
  * @param {Written[]} line
  * @param {Annotations} annotations
  * @returns {string[]}
  */
 function wordsOf(game, line, annotations = {}) {
+  const ahead = (/** @type {Written | undefined} */ move) => sorted((move && !move.repeated && game.nodes[move.id].before) || []);
   let follows = false;
-  return line.flatMap((written) => {
+  return line.flatMap((written, index) => {
     const { id, ply, repeated } = written;
-    const { san, parent } = game.nodes[id];
+    const { san, after = [] } = game.nodes[id];
     const { added = [], removed = [] } = annotations[id] ?? {};
-    // A comment before a move of the main line is read as the last move's, whose annotation thus has it.
-    const before = (!repeated && !annotations[parent] && game.nodes[id].before) || [];
-    const after = (!repeated && (annotations[id] ?? game.nodes[id]).after) || [];
+    // Only a line's first move has comments before it. Those of a later one go to the move before, as readers take them.
+    const own = [...ahead(written).glyphs, ...(repeated ? [] : after), ...ahead(line[index + 1]).comments, ...ahead(written).last];
+    const { glyphs, comments, last } = sorted(annotations[id] ? annotations[id].after ?? [] : own);
     const variations = [...variationsOf(game, written).filter((words) => !removed.includes(lineText(words))), ...added];
-    const move = follows && ply % 2 && !before.length ? san : `${moveNumber(ply).replace("…", "...")} ${san}`;
-    follows = !variations.length && after.every((note) => note.startsWith("$"));
-    return [...before, move, ...after, ...variations.flat()];
+    const move = follows && ply % 2 ? san : `${moveNumber(ply).replace("…", "...")} ${san}`;
+    follows = !comments.length && !variations.length && !last.length;
+    return [...(index ? [] : ahead(written).comments), move, ...glyphs, ...comments, ...variations.flat(), ...last];
   });
 }
 

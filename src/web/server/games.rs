@@ -1,12 +1,16 @@
 //! The games of a PGN as trees of moves, with everything that was written about them.
 
+use std::fmt::Display;
 use std::io::BufReader;
+use std::rc::Rc;
 
 use anyhow::{Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Serialize;
+use serde_json::json;
 
 use super::state::step;
+use crate::engine::Control;
 use crate::explain::analysis::Step;
 use crate::rules::Game;
 use crate::rules::lines::to_text;
@@ -14,12 +18,6 @@ use crate::rules::pgn::{NULL_MOVE, PieceKind, Pieces, Record, Token};
 
 const MAX_GAMES: usize = 1000;
 const MAX_WARNINGS: usize = 10;
-
-#[derive(Serialize)]
-pub struct Games {
-    games: Vec<Tree>,
-    warnings: Vec<String>,
-}
 
 #[derive(Serialize)]
 pub struct Tree {
@@ -46,13 +44,45 @@ struct Node {
     after: Vec<String>,
 }
 
-pub fn read(pgn: &[u8]) -> Result<Games> {
+/// The first few warnings, and how many there are.
+#[derive(Default)]
+struct Warnings {
+    shown: Vec<String>,
+    count: usize,
+}
+
+impl Warnings {
+    fn add(&mut self, warning: impl Display) {
+        self.count += 1;
+        if self.count <= MAX_WARNINGS {
+            self.shown.push(warning.to_string());
+        }
+    }
+}
+
+/// Hands `send` one object of JSON, a game at a time, so that only one is ever held.
+pub fn read(pgn: &[u8], control: &Control, mut send: impl FnMut(Vec<u8>)) {
+    let mut is_open = false;
+    let read = read_each(pgn, control, |game| {
+        let mut part = Vec::from(if std::mem::replace(&mut is_open, true) { "," } else { r#"{"games":["# });
+        serde_json::to_writer(&mut part, game).expect("plain data");
+        send(part);
+    });
+    let (key, value) = match read {
+        Ok(warnings) => ("warnings", json!(warnings)),
+        Err(error) => ("error", json!(format!("{error:#}"))),
+    };
+    send(format!("{}\"{key}\":{value}}}", if is_open { "]," } else { "{" }).into());
+}
+
+/// Returns the warnings.
+fn read_each(pgn: &[u8], control: &Control, mut take: impl FnMut(&Tree)) -> Result<Vec<String>> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(pgn);
-    let (mut games, mut warnings, mut first_fault, mut number) = (Vec::new(), Vec::new(), None, 0);
+    let (mut warnings, mut first_fault, mut number, mut taken) = (Warnings::default(), None, 0, 0);
     let mut is_cut = false;
-    for piece in Pieces::new(BufReader::new(decoded)) {
+    for piece in Pieces::new(BufReader::new(decoded)).take_while(|_| !control.is_stopped()) {
         let piece = piece?;
-        warnings.extend(piece.unread_moves());
+        piece.unread_moves().into_iter().for_each(|warning| warnings.add(warning));
         if piece.kind != PieceKind::Game {
             continue;
         }
@@ -63,29 +93,32 @@ pub fn read(pgn: &[u8]) -> Result<Games> {
         number += 1;
         match Record::parse(&piece.text) {
             Ok(record) => {
-                warnings.extend(record.warnings.iter().map(|warning| format!("game {number}: {warning}")));
-                games.push(Tree::new(&record)?);
+                record
+                    .warnings
+                    .iter()
+                    .for_each(|warning| warnings.add(format_args!("game {number}: {warning}")));
+                take(&Tree::new(record)?);
+                taken += 1;
             }
             Err(error) => {
-                warnings.push(format!("game {number} is left out: {error}"));
+                warnings.add(format_args!("game {number} is left out: {error}"));
                 first_fault.get_or_insert(error);
             }
         }
     }
     match first_fault {
-        Some(fault) if games.is_empty() => bail!("bad PGN: {fault}"),
-        None if games.is_empty() => bail!("the text holds no game"),
+        Some(fault) if taken == 0 => bail!("bad PGN: {fault}"),
+        None if taken == 0 => bail!("the text holds no game"),
         _ => {}
     }
-    let unshown = warnings.len().saturating_sub(MAX_WARNINGS);
-    warnings.truncate(MAX_WARNINGS);
-    warnings.extend((unshown > 0).then(|| format!("and {unshown} more")));
-    warnings.extend(is_cut.then(|| format!("only the first {MAX_GAMES} games are read")));
-    Ok(Games { games, warnings })
+    let Warnings { mut shown, count } = warnings;
+    shown.extend((count > MAX_WARNINGS).then(|| format!("and {} more", count - MAX_WARNINGS)));
+    shown.extend(is_cut.then(|| format!("only the first {MAX_GAMES} games are read")));
+    Ok(shown)
 }
 
 impl Tree {
-    pub fn new(record: &Record) -> Result<Self> {
+    pub fn new(mut record: Record) -> Result<Self> {
         // Later requests name the start by its FEN alone, so castling is written as that FEN implies.
         let start = Game::from_fen(&record.start.fen(), false)?.0;
         let tagged =
@@ -105,30 +138,31 @@ impl Tree {
             result,
             outro: outro.iter().map(written).collect(),
         };
-        let mut line = record.intro.clone();
-        for (turn, game) in record.turns.iter().zip(record.positions()) {
+        let (mut line, mut game) = (std::mem::take(&mut record.intro), record.start);
+        for turn in record.turns {
             line.push(Token::Move { ply: 0, san: step(&game, turn.played).san });
-            line.extend_from_slice(&turn.notes);
+            line.extend(turn.notes);
+            game.take_turn(turn.played);
         }
-        tree.add_line(&line, 0, start, true)?;
+        tree.add_line(line, 0, start, true)?;
         Ok(tree)
     }
 
     /// Adds a line's moves, and then its variations. Returns its notes if it has no move to put them on.
     fn add_line(
         &mut self,
-        line: &[Token],
+        line: Vec<Token>,
         mut at: usize,
         mut game: Game,
         is_main: bool,
     ) -> Result<Vec<String>> {
         let first = self.moves.len();
-        let mut fork = (at, game.position().clone());
+        let mut fork = Rc::new((at, game.position().clone()));
         let (mut before, mut variations) = (Vec::new(), Vec::new());
         for token in line {
             match token {
                 Token::Move { san, .. } => {
-                    let played = (san != NULL_MOVE).then(|| game.parse_move(san)).transpose()?;
+                    let played = (san != NULL_MOVE).then(|| game.parse_move(&san)).transpose()?;
                     let before = std::mem::take(&mut before);
                     self.moves.push(Node {
                         parent: at,
@@ -136,17 +170,17 @@ impl Tree {
                         before,
                         after: Vec::new(),
                     });
-                    fork = (at, game.position().clone());
+                    fork = Rc::new((at, game.position().clone()));
                     at = self.moves.len() - 1;
                     game.take_turn(played);
                 }
                 Token::Variation(variation) => variations.push((variation, fork.clone(), at)),
-                note if is_main || at >= first => self.moves[at].after.push(written(note)),
-                note => before.push(written(note)),
+                note if is_main || at >= first => self.moves[at].after.push(written(&note)),
+                note => before.push(written(&note)),
             }
         }
-        for (variation, (parent, position), owner) in variations {
-            let loose = self.add_line(variation, parent, Game::from_position(position), false)?;
+        for (variation, fork, owner) in variations {
+            let loose = self.add_line(variation, fork.0, Game::from_position(fork.1.clone()), false)?;
             self.moves[owner].after.extend(loose);
         }
         Ok(before)
@@ -159,5 +193,22 @@ fn written(note: &Token) -> String {
         Token::Comment(text) => format!("{{{}}}", to_text(text).replace("\r\n", "\n")),
         Token::LineComment(text) | Token::Unread(text) | Token::Sign(text) => to_text(text),
         Token::Move { .. } | Token::Variation(_) => unreachable!("moves and variations are nodes"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn games_are_sent_one_by_one_and_a_stop_ends_the_reading() {
+        let (control, mut parts) = (Control::new(), 0);
+        read("1. e4 (1. d4) *\n\n".repeat(50).as_bytes(), &control, |_| {
+            parts += 1;
+            if parts == 2 {
+                control.stop();
+            }
+        });
+        assert_eq!(parts, 3);
     }
 }

@@ -15,17 +15,16 @@ use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, copy, sink};
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
-use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
 use super::search::Searcher;
+use super::state;
 use super::stream::Stream;
 use super::study::Study;
-use super::{games, state};
 use crate::engine::threads::STACK_BYTES;
 use crate::web::page::served_file;
 
@@ -81,6 +80,8 @@ pub async fn serve(listener: std::net::TcpListener) -> Result<()> {
             sleep(Duration::from_millis(50)).await;
             continue;
         };
+        // Otherwise each line of a stream waits until the client has acknowledged the last.
+        let _ = stream.set_nodelay(true);
         let server = server.clone();
         tokio::spawn(async move {
             server.converse(&protocol(), stream).await;
@@ -91,17 +92,21 @@ pub async fn serve(listener: std::net::TcpListener) -> Result<()> {
 
 impl Server {
     /// Answers the requests of one connection.
-    pub async fn converse(&self, protocol: &http1::Builder, stream: impl AsyncRead + AsyncWrite + Unpin) {
+    pub async fn converse(&self, protocol: &http1::Builder, mut stream: impl AsyncRead + AsyncWrite + Unpin) {
         let service = service_fn(|request| async { Ok::<_, Infallible>(self.answer(request).await) });
-        if let Err(error) = protocol.serve_connection(TokioIo::new(stream), service).await {
+        if let Err(error) = protocol.serve_connection(TokioIo::new(&mut stream), service).await {
             log::debug!("connection ended: {error}");
         }
+        // Closing on a client that is still sending would reset the connection, and it would never see the refusal.
+        let _ = stream.shutdown().await;
+        let _ = timeout(PATIENCE, copy(&mut stream, &mut sink())).await;
     }
 
     async fn answer(&self, request: Request<Incoming>) -> Answer {
         self.route(request).await.unwrap_or_else(|Refusal(status, error)| {
             let mut answer = json(&serde_json::json!({ "error": error }));
             *answer.status_mut() = status;
+            answer.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
             answer
         })
     }
@@ -110,14 +115,17 @@ impl Server {
         self.check_source(&request)?;
         let missing = || Refusal(StatusCode::NOT_FOUND, "there is nothing at this address".into());
         match (request.method(), request.uri().path()) {
+            (&Method::POST, _) if request.uri().query().is_some_and(|query| !query.is_empty()) => {
+                Err(Refusal(StatusCode::BAD_REQUEST, "no route takes a query; send it in the body".into()))
+            }
             (&Method::POST, "/api/v1/game") => Ok(verdict(state::of_position(&read_json(request).await?))),
             (&Method::POST, "/api/v1/import") => Ok(verdict(state::of_pgn(&read_json(request).await?))),
             (&Method::POST, "/api/v1/search") => {
                 Ok(json(&self.searcher.search(read_json(request).await?).await?))
             }
             (&Method::POST, "/api/v1/games") => {
-                let pgn = read_body(request, PGN_LIMIT).await?;
-                Ok(verdict(spawn_blocking(move || games::read(&pgn)).await.map_err(anyhow::Error::from)?))
+                let games = self.study.games(read_body(request, PGN_LIMIT).await?);
+                Ok(respond("application/json", Either::Right(games)))
             }
             (&Method::POST, "/api/v1/analyse") => Ok(lines(self.study.analyse(read_json(request).await?)?)),
             (&Method::POST, "/api/v1/review") => {
@@ -164,8 +172,12 @@ async fn read_json<T: DeserializeOwned>(request: Request<Incoming>) -> Result<T,
 }
 
 fn parsed<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
-    serde_json::from_slice(body)
-        .map_err(|error| Refusal(StatusCode::BAD_REQUEST, format!("bad JSON: {error}")))
+    let bad = |cause: String| Refusal(StatusCode::BAD_REQUEST, format!("bad JSON: {cause}"));
+    // serde would take a list for the keys' values in their order.
+    if body.trim_ascii_start().starts_with(b"[") {
+        return Err(bad("expected an object".into()));
+    }
+    serde_json::from_slice(body).map_err(|error| bad(error.to_string()))
 }
 
 fn file(path: &str) -> Option<Answer> {

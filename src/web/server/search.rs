@@ -10,7 +10,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
 use super::notes;
-use super::state::Played;
+use super::state::Replay;
 use crate::engine::{Control, Engine, Level, Limits, RATINGS};
 use crate::explain::analysis::{Analysis, Step};
 use crate::rules::Game;
@@ -19,9 +19,11 @@ use crate::rules::Game;
 const GRACE: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Request {
-    #[serde(flatten)]
-    played: Played,
+    fen: Option<String>,
+    #[serde(default)]
+    moves: Vec<String>,
     level: Option<LevelName>,
     /// Play as a player of this rating.
     rating: Option<u32>,
@@ -67,7 +69,7 @@ impl Searcher {
     }
 
     pub async fn search(&self, request: Request) -> Result<Answer> {
-        let game = request.played.replay()?.end;
+        let game = Replay::new(request.fen.as_deref(), &request.moves)?.end;
         let rating = request.rating;
         ensure!(rating.is_none_or(|rating| RATINGS.contains(&rating)), "the rating is not in {RATINGS:?}");
         let budget = Duration::from_millis(request.budget.unwrap_or(1000)).min(self.max_budget);

@@ -13,6 +13,7 @@ use crate::rules::{Ending, FenWarning, Game, legal_moves};
 const NULL_UCI: &str = "0000";
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Played {
     fen: Option<String>,
     #[serde(default)]
@@ -29,6 +30,7 @@ enum Side {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Import {
     pgn: String,
 }
@@ -67,10 +69,10 @@ pub struct Replay {
     pub end: Game,
 }
 
-impl Played {
-    pub fn replay(&self) -> Result<Replay> {
-        ensure!(self.moves.len() <= MAX_PLIES, "the game has more than {MAX_PLIES} halfmoves");
-        let (start, warnings) = match &self.fen {
+impl Replay {
+    pub fn new(fen: Option<&str>, moves: &[String]) -> Result<Self> {
+        ensure!(moves.len() <= MAX_PLIES, "the game has more than {MAX_PLIES} halfmoves");
+        let (start, warnings) = match fen {
             Some(fen) => Game::from_fen(fen, false).context("bad FEN")?,
             None => Default::default(),
         };
@@ -81,12 +83,10 @@ impl Played {
             game.take_turn(played);
             Ok(played)
         };
-        let moves = self.moves.iter().map(play).collect::<Result<_>>()?;
-        Ok(Replay { start, warnings, moves, end: game })
+        let moves = moves.iter().map(play).collect::<Result<_>>()?;
+        Ok(Self { start, warnings, moves, end: game })
     }
-}
 
-impl Replay {
     pub fn record(&self, tags: &[(&str, &str)]) -> Record {
         let mut record = Record::new(tags, self.start.clone(), &[]);
         record.turns.extend(self.moves.iter().map(|&played| Turn { played, notes: Vec::new() }));
@@ -102,8 +102,8 @@ pub fn step(game: &Game, played: Option<Move>) -> Step {
     )
 }
 
-pub fn of_position(played: &Played) -> Result<State> {
-    Ok(State::new(&played.replay()?, played.human))
+pub fn of_position(Played { fen, moves, human }: &Played) -> Result<State> {
+    Ok(State::new(&Replay::new(fen.as_deref(), moves)?, *human))
 }
 
 /// The main line of the first game.

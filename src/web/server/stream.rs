@@ -1,4 +1,4 @@
-//! An answer that comes a line of JSON at a time, from work on another thread.
+//! An answer that comes a piece of JSON at a time, from work on another thread.
 
 use std::convert::Infallible;
 use std::pin::Pin;
@@ -32,6 +32,11 @@ impl Speaker {
     pub fn say(&self, line: &impl Serialize) {
         let mut bytes = serde_json::to_vec(line).expect("answers are plain data");
         bytes.push(b'\n');
+        self.send(bytes);
+    }
+
+    /// A heartbeat may follow, so the bytes must end where JSON allows a space.
+    pub fn send(&self, bytes: Vec<u8>) {
         // A client that has left needs no answer.
         let _ = self.0.send(bytes.into());
     }

@@ -4,13 +4,14 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use hyper::body::Bytes;
 use serde::Deserialize;
 use serde_json::json;
 use shakmaty::Position;
 use tokio::sync::Semaphore;
 
-use super::games::Tree;
-use super::state::Played;
+use super::games::{self, Tree};
+use super::state::Replay;
 use super::stream::Stream;
 use crate::engine::{Engine, Event, Limits, Report, RootScores, threads};
 use crate::explain::analysis::Depth;
@@ -21,38 +22,63 @@ use crate::rules::pgn::Record;
 /// Each has an engine of its own, so that none holds up a game. A review has one for each core.
 const MAX_ANALYSES: usize = 4;
 const MAX_REVIEWS: usize = 1;
+const MAX_READINGS: usize = 2;
 
 #[derive(Deserialize)]
-pub struct Request {
-    #[serde(flatten)]
-    played: Played,
-    /// In milliseconds: for the position, or for each move of a review.
+#[serde(deny_unknown_fields)]
+pub struct AnalysisRequest {
+    fen: Option<String>,
+    #[serde(default)]
+    moves: Vec<String>,
+    /// In milliseconds.
     budget: Option<u64>,
     #[serde(default)]
     trace: bool,
-    /// The game of a review with its notes, among which the review writes its own.
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReviewRequest {
+    fen: Option<String>,
+    #[serde(default)]
+    moves: Vec<String>,
+    /// In milliseconds, for each move.
+    budget: Option<u64>,
+    /// The same game with its notes, among which the review writes its own.
     pgn: Option<String>,
 }
 
 pub struct Study {
     analyses: Arc<Semaphore>,
     reviews: Arc<Semaphore>,
+    readings: Arc<Semaphore>,
     max_budget: Duration,
 }
 
 impl Study {
     pub fn new(max_budget: Duration) -> Self {
         let places = |count| Arc::new(Semaphore::new(count));
-        Self { analyses: places(MAX_ANALYSES), reviews: places(MAX_REVIEWS), max_budget }
+        Self {
+            analyses: places(MAX_ANALYSES),
+            reviews: places(MAX_REVIEWS),
+            readings: places(MAX_READINGS),
+            max_budget,
+        }
     }
 
-    fn budget(&self, request: &Request, usual_ms: u64) -> Duration {
-        Duration::from_millis(request.budget.unwrap_or(usual_ms)).min(self.max_budget)
+    fn budget(&self, asked_ms: Option<u64>, usual_ms: u64) -> Duration {
+        Duration::from_millis(asked_ms.unwrap_or(usual_ms)).min(self.max_budget)
     }
 
-    pub fn analyse(&self, request: Request) -> Result<Stream> {
-        let game = request.played.replay()?.end;
-        let limits = Limits::default().time(self.budget(&request, 1000));
+    pub fn games(&self, pgn: Bytes) -> Stream {
+        Stream::start(self.readings.clone(), move |speaker, control| {
+            games::read(&pgn, control, |part| speaker.send(part));
+        })
+    }
+
+    pub fn analyse(&self, request: AnalysisRequest) -> Result<Stream> {
+        let game = Replay::new(request.fen.as_deref(), &request.moves)?.end;
+        let limits = Limits::default().time(self.budget(request.budget, 1000));
         Ok(Stream::start(self.analyses.clone(), move |speaker, control| {
             let turn = game.position().turn().fold_wb("white", "black");
             let ending = game.ending().map(ending_text);
@@ -69,8 +95,8 @@ impl Study {
         }))
     }
 
-    pub fn review(&self, request: Request) -> Result<Stream> {
-        let mut record = request.played.replay()?.record(&[]);
+    pub fn review(&self, request: ReviewRequest) -> Result<Stream> {
+        let mut record = Replay::new(request.fen.as_deref(), &request.moves)?.record(&[]);
         if let Some(pgn) = &request.pgn {
             let noted = Record::parse(pgn.as_bytes()).context("bad PGN")?;
             let moves = |record: &Record| record.turns.iter().map(|turn| turn.played).collect::<Vec<_>>();
@@ -79,7 +105,7 @@ impl Study {
             ensure!(is_same, "the PGN holds another game");
             record.turns = noted.turns;
         }
-        let effort = Effort::time(self.budget(&request, 300));
+        let effort = Effort::time(self.budget(request.budget, 300));
         Ok(Stream::start(self.reviews.clone(), move |speaker, control| {
             let told = Mutex::new(0);
             let progress = |done: f64| {
@@ -92,7 +118,7 @@ impl Study {
             };
             let mut reviewer = Reviewer::new(threads::cores(), effort, Detail::Tables);
             let review = reviewer.review(1, &mut record, control, &progress).map_err(anyhow::Error::from);
-            match review.and_then(|review| Ok((review, Tree::new(&record)?))) {
+            match review.and_then(|review| Ok((review, Tree::new(record)?))) {
                 Ok((mut review, game)) => {
                     review.pack();
                     speaker.say(&json!({ "review": review, "game": game, "done": true }));
