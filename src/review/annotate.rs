@@ -7,6 +7,7 @@ use crate::explain::reason::Kind;
 use crate::rules::lines::to_text;
 use crate::rules::pgn::Token;
 
+const EVAL: &str = "eval";
 const SIGNATURE: &str = "Candor:";
 const PRAISE: &str = "well found.";
 const BETTER_SIGNATURE: &str = "Candor's line";
@@ -47,8 +48,7 @@ pub fn annotate(notes: &mut Vec<Token>, ply: u32, san: &str, judgement: &Judgeme
         }
     }
     if !remark.is_empty() {
-        let place = notes.iter().take_while(|note| !matches!(note, Token::Variation(_))).count();
-        notes.insert(place, Token::Comment(format!(" {remark}").into()));
+        notes.push(Token::Comment(format!(" {remark}").into()));
     }
 }
 
@@ -58,7 +58,7 @@ pub fn remove_review(notes: &mut Vec<Token>) {
     notes.retain_mut(|note| match note {
         Token::Comment(comment) => {
             let length = comment.len();
-            *comment = without_command(comment, b"[%eval ");
+            *comment = without_command(comment, EVAL);
             if let Some(remark) = take_sealed(comment).or_else(|| take_unsealed(comment)) {
                 let words = remark.split_whitespace().skip(1).collect::<Vec<_>>().join(" ");
                 let fault = Mark::FAULTS.into_iter().find(|mark| words.starts_with(mark.name()));
@@ -66,6 +66,11 @@ pub fn remove_review(notes: &mut Vec<Token>) {
                 own_glyph = mark.map(|mark| Token::Glyph(mark.glyph()));
             }
             comment.len() == length || !comment.trim_ascii().is_empty()
+        }
+        Token::LineComment(comment) if comment.starts_with(b";") => {
+            let length = comment.len();
+            *comment = without_command(comment, EVAL);
+            comment.len() == length || comment.trim_ascii().len() > 1
         }
         Token::Variation(line) => !is_own_line(line),
         _ => true,
@@ -126,7 +131,7 @@ fn first_move(note: &Token) -> Option<&String> {
 
 fn is_own_line(line: &[Token]) -> bool {
     let [Token::Move { .. }, Token::Comment(comment), rest @ ..] = line else { return false };
-    let label = to_text(&without_command(comment, b"[%eval "));
+    let label = to_text(&without_command(comment, EVAL));
     [BETTER_SIGNATURE, REFUTATION_SIGNATURE].iter().any(|own| label.split_whitespace().eq(own.split(' ')))
         && rest.iter().all(|token| matches!(token, Token::Move { .. }))
 }

@@ -28,6 +28,6 @@ pub fn pgn(bytes: &[u8]) {
             annotate::remove_review(&mut turn.notes);
             Noted::new(game, turn.played, &turn.notes);
         }
-        fuzz::with_engine(|engine| fuzz::search(engine, &record.end()));
+        fuzz::with_engine(|engine| fuzz::search(engine, &games[games.len() - 1]));
     }
 }

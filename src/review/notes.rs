@@ -65,7 +65,7 @@ fn variation(start: &Game, tokens: &[Token]) -> Option<Vec<Noted>> {
 /// The comments' text, without commands such as `[%clk 0:01:00]`.
 pub fn prose(notes: &[Token]) -> String {
     let comments = notes.iter().filter_map(|note| match note {
-        Token::Comment(comment) => Some(to_text(&without_command(comment, b"[%"))),
+        Token::Comment(comment) => Some(to_text(&without_command(comment, ""))),
         Token::LineComment(comment) => comment.strip_prefix(b";").map(to_text),
         _ => None,
     });
@@ -76,14 +76,17 @@ pub fn find(text: &[u8], part: &[u8]) -> Option<usize> {
     text.windows(part.len()).position(|window| window == part)
 }
 
-pub fn without_command(comment: &[u8], opening: &[u8]) -> Vec<u8> {
+/// A comment without the commands of that name, or without all if the name is empty.
+pub fn without_command(comment: &[u8], name: &str) -> Vec<u8> {
     let (mut kept, mut rest) = (Vec::new(), comment);
-    while let Some(start) = find(rest, opening)
+    while let Some(start) = find(rest, b"[%")
         && let Some(length) = find(&rest[start..], b"]")
     {
-        kept.extend(&rest[..start]);
-        rest = &rest[start + length + 1..];
-        rest = rest.strip_prefix(b" ").unwrap_or(rest);
+        let (command, after) = rest[start..].split_at(length + 1);
+        let own_name = command[2..].iter().copied().take_while(u8::is_ascii_alphabetic);
+        let is_meant = name.is_empty() || own_name.eq(name.bytes());
+        kept.extend(&rest[..if is_meant { start } else { start + command.len() }]);
+        rest = after.strip_prefix(b" ").filter(|_| is_meant).unwrap_or(after);
     }
     [&kept, rest].concat()
 }

@@ -30,7 +30,7 @@ pub enum FenError {
 pub enum FenWarning {
     #[error("the FEN has only {0} of its first 4 fields; the rest is taken from \"w - -\"")]
     Short(usize),
-    #[error("dropped the castling right on {}, for lack of its king or rook", names(*.0))]
+    #[error("dropped the castling right on {}, for lack of its king or rook at home", names(*.0))]
     Castling(Bitboard),
     #[error("dropped the en-passant square {0}, which the last move cannot have left")]
     EnPassant(Square),
@@ -40,8 +40,8 @@ fn names(squares: Bitboard) -> String {
     squares.into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" and ")
 }
 
-/// Castling rights that only Chess960 allows are kept even without `chess960`.
-pub fn parse(text: &str, chess960: bool) -> Result<(Chess, Vec<FenWarning>), FenError> {
+/// Without a `mode` from the user, castling rights that only Chess960 allows make the game one of Chess960.
+pub fn parse(text: &str, mode: Option<CastlingMode>) -> Result<(Chess, Vec<FenWarning>), FenError> {
     let mut fields: Vec<String> = text
         .split(|c: char| c.is_whitespace() || matches!(c, '_' | '\u{feff}'))
         .filter(|field| !field.is_empty())
@@ -56,7 +56,7 @@ pub fn parse(text: &str, chess960: bool) -> Result<(Chess, Vec<FenWarning>), Fen
     if fields.len() < 4 {
         warnings.push(FenWarning::Short(fields.len()));
     }
-    let mode = if chess960 { CastlingMode::Chess960 } else { CastlingMode::detect(&setup) };
+    let mode = mode.unwrap_or_else(|| CastlingMode::detect(&setup));
     if let Err(possible) = Castles::from_setup(&setup, mode) {
         let dropped = setup.castling_rights & !possible.castling_rights();
         warnings.push(FenWarning::Castling(dropped));
@@ -131,6 +131,19 @@ mod tests {
                 Game::from_fen(&format!("4k3/8/8/8/8/8/8/1R3KR1 w {rights} -"), false).unwrap();
             assert!(warnings.is_empty() && game.castling_mode().is_chess960());
             assert_eq!(game.fen(), "4k3/8/8/8/8/8/8/1R3KR1 w KQ - 0 1");
+        }
+    }
+
+    #[test]
+    fn in_standard_chess_a_right_that_only_chess960_allows_is_dropped() {
+        for (fen, kept) in [
+            ("3k4/8/8/8/8/8/1r5P/R5K1 w Q -", "w -"),
+            ("4k3/8/8/8/8/8/8/1R2K2R w KQ -", "w K"),
+            ("r3k1r1/8/8/8/8/8/8/R3K2R b HAga -", "b KQq"),
+        ] {
+            let (game, warnings) = Game::from_fen_in(fen, Some(shakmaty::CastlingMode::Standard)).unwrap();
+            assert!(game.fen().ends_with(&format!("{kept} - 0 1")) && game.castling_mode().is_standard());
+            assert!(matches!(warnings[..], [super::FenWarning::Castling(_)]), "{fen}");
         }
     }
 

@@ -30,8 +30,17 @@ pub enum Ending {
 }
 
 impl Game {
+    /// Without `chess960`, the FEN's castling rights say which game it is.
     pub(crate) fn from_fen(text: &str, chess960: bool) -> Result<(Self, Vec<FenWarning>), FenError> {
-        fen::parse(text, chess960).map(|(position, warnings)| (Self::from_position(position), warnings))
+        Self::from_fen_in(text, chess960.then_some(CastlingMode::Chess960))
+    }
+
+    /// `mode` is the game that the user has named, if any.
+    pub(crate) fn from_fen_in(
+        text: &str,
+        mode: Option<CastlingMode>,
+    ) -> Result<(Self, Vec<FenWarning>), FenError> {
+        fen::parse(text, mode).map(|(position, warnings)| (Self::from_position(position), warnings))
     }
 
     pub(crate) fn from_position(position: Chess) -> Self {

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::WINDOWS_1252;
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -28,12 +28,16 @@ pub fn read_line(input: &mut impl BufRead) -> Result<Option<String>, LineError> 
     Ok(Some(line))
 }
 
-/// Text from UTF-8 or a code page, told apart as Firefox does. In doubt it is Windows-1252, which ChessBase
-/// and Word write, and which holds the Latin-1 of the PGN standard.
+/// Text from UTF-8, or else from Windows-1252, which ChessBase and Word write, and which holds the Latin-1 of the
+/// PGN standard.
 pub fn to_text(bytes: &[u8]) -> String {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(Some(b"uk"), Utf8Detection::Allow).decode_without_bom_handling(bytes).0.into_owned()
+    str::from_utf8(bytes)
+        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0.into(), Into::into)
+}
+
+/// A string of PGN or EPD without the backslashes that escape a quote or a backslash.
+pub fn unescaped(text: &str) -> String {
+    text.split(r"\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
 }
 
 /// Prints a line on stderr. The work is worth finishing even if that is full or closed.

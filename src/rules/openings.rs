@@ -92,7 +92,7 @@ fn ends_of_games(input: impl BufRead, rng: &mut Rng, warn: &mut dyn FnMut(String
     let end = |pgn::Piece { line, text, .. }| {
         let record = pgn::Record::parse(&text).with_context(|| format!("the game at line {line}"))?;
         record.warnings.iter().for_each(|warning| warn(format!("the game at line {line}: {warning}")));
-        Ok(record.end())
+        Ok(record.positions().last().unwrap_or_default())
     };
     games.into_iter().map(end).collect()
 }

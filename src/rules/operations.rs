@@ -2,6 +2,8 @@
 
 use anyhow::{Result, ensure};
 
+use super::lines::unescaped;
+
 pub const QUOTES: [char; 3] = ['"', '\u{201c}', '\u{201d}'];
 
 /// Each opcode with its operands, up to any comment. A semicolon within quotes ends none.
@@ -40,8 +42,7 @@ pub fn string(operands: &str) -> Option<String> {
     let inside =
         operands.strip_prefix(QUOTES).map_or(operands, |rest| rest.strip_suffix(QUOTES).unwrap_or(rest));
     let is_whole = inside.match_indices(QUOTES).all(|(at, _)| inside[..at].ends_with('\\'));
-    let parts: Vec<_> = inside.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
-    is_whole.then(|| parts.join("\\"))
+    is_whole.then(|| unescaped(inside))
 }
 
 /// The backslash of `"C:\games\";` escapes nothing, since that quote ends the operation.

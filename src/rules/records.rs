@@ -131,7 +131,7 @@ impl Record {
         let operands = |name: &str| {
             operations
                 .iter()
-                .rfind(|(opcode, _)| opcode.eq_ignore_ascii_case(name))
+                .rfind(|(opcode, operands)| opcode.eq_ignore_ascii_case(name) && !operands.is_empty())
                 .map(|(_, operands)| operands.trim_matches(QUOTES))
         };
         let number = |name| {

@@ -29,7 +29,7 @@ pub fn commands(mut bytes: &[u8]) {
         }
     };
     STATE.with_borrow_mut(|state| {
-        (state.engine.options, state.chess960) = (Options::default(), false);
+        (state.engine.options, state.castling_mode) = (Options::default(), None);
         state.new_game(&emit);
         while let Ok(Some(line)) = read_line(&mut bytes) {
             let is_cheap = !COSTLY.iter().any(|word| line.to_lowercase().contains(word));

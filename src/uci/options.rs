@@ -44,7 +44,9 @@ fn settings() -> Vec<Setting> {
         Setting::spin("Move Overhead", number(defaults.move_overhead), (0, 10_000), move |state, time| {
             state.engine.options.move_overhead = span(time);
         }),
-        Setting::check("UCI_Chess960", false, |state, on| state.chess960 = on),
+        Setting::check("UCI_Chess960", false, |state, on| {
+            state.castling_mode = Some(shakmaty::CastlingMode::from_chess960(on))
+        }),
         Setting::spin("Budget", number(defaults.budget), (1, DAY_MILLISECONDS as i64), move |state, time| {
             state.engine.options.budget = span(time);
         }),

@@ -30,7 +30,9 @@ impl Task {
         let Record { line, game, operations, .. } = record;
         let mut task = Self { line, game, ..Self::default() };
         ensure!(!legal_moves(task.game.position()).is_empty(), "the position has no legal move");
-        for (opcode, operands) in split(&operations)? {
+        // python-chess writes an empty list as `am;`.
+        for (opcode, operands) in split(&operations)?.into_iter().filter(|(_, operands)| !operands.is_empty())
+        {
             task.read(&opcode.to_ascii_lowercase(), operands).with_context(|| excerpt(opcode))?;
         }
         if task.best.is_empty() && task.avoid.is_empty() && task.mate.is_none() {
@@ -55,8 +57,9 @@ impl Task {
         } else if opcode == "dm" {
             self.expect_mate(operands.trim_matches(QUOTES).trim_start_matches('#'))?;
         } else if ["bm", "am"].contains(&opcode) {
-            let words: Vec<_> = move_words(&operands.replace(QUOTES, " ")).collect();
-            ensure!(!words.is_empty(), "nothing follows it");
+            let list = operands.replace(QUOTES, " ");
+            let words: Vec<_> = move_words(&list).collect();
+            ensure!(!words.is_empty() || list.trim().is_empty(), "no move follows it");
             for word in &words {
                 match (opcode, word.strip_prefix('#')) {
                     ("bm", Some(moves)) => self.expect_mate(moves)?,

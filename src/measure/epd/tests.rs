@@ -30,6 +30,8 @@ fn operations_are_read_as_people_write_them() {
     }
     assert_eq!(demands("bm 1.0-0 #8; dm 8; id plain"), "[e1h1] [] Some(8) Some(\"plain\")");
     assert_eq!(demands("bm Nf3 #+8;"), "[d2f3] [] Some(8) None");
+    assert_eq!(demands("bm Nf3; am; dm; id; c0; hmvc; moves;"), "[d2f3] [] None None");
+    assert_eq!(demands("bm; am Nf3;"), "[] [d2f3] None None");
     assert_eq!(demands("bm #-8;"), "[] [] Some(-8) None");
 }
 
@@ -69,7 +71,8 @@ fn a_comment_may_award_points() {
 fn a_line_that_asks_for_nothing_clear_names_its_fault() {
     for (operations, fault) in [
         ("id \"a\";", "no bm, am or dm"),
-        ("bm;", "bm: nothing follows it"),
+        ("bm; am;", "no bm, am or dm"),
+        ("bm Nf3; am 12;", "am: no move follows it"),
         ("bm Nf4;", "bm: illegal move Nf4"),
         ("bm Nf3 id \"a\";", "bm: unreadable move id"),
         ("bm Nf3; id \"a\" am Kd1;", "id: a semicolon must follow"),

@@ -63,17 +63,16 @@ pub fn lexemes(text: &[u8], mut start: usize) -> impl Iterator<Item = Lexeme<'_>
             b'%' if before.is_none_or(is_line_end) => (Kind::LineComment, line()),
             b'(' => (Kind::Open, 1),
             b')' => (Kind::Close, 1),
-            b'[' if rest[1..]
-                .iter()
-                .find(|byte| !b" \t".contains(byte))
-                .is_some_and(u8::is_ascii_alphabetic) =>
-            {
+            b'[' => {
                 // Among moves, a bare word in brackets such as `[Diagram]` must not end the game.
-                let length = tag_length(rest);
+                let tag = &rest[..tag_length(rest)];
                 let earlier = text[..start].iter().rfind(|byte| !b" \t".contains(byte));
-                let stands_apart =
-                    earlier.is_none_or(|byte| is_line_end(byte) || *byte == b']' || !byte.is_ascii());
-                (if stands_apart || rest[..length].contains(&b'"') { Kind::Tag } else { Kind::Word }, length)
+                let stands_apart = earlier.is_none_or(|byte| b"\n\r]".contains(byte) || !byte.is_ascii());
+                let name = tag[1..].trim_ascii_start();
+                let mut letters = name.iter().take_while(|byte| !b" .%".contains(byte));
+                let is_quoted = tag.contains(&b'"') && !matches!(name, [b'%' | b'"', ..]);
+                let is_tag = is_quoted || (stands_apart && letters.any(u8::is_ascii_alphabetic));
+                (if is_tag { Kind::Tag } else { Kind::Word }, tag.len())
             }
             b'$' => (Kind::Glyph, 1 + digits(&rest[1..])),
             b'!' | b'?' => (Kind::Glyph, 1 + usize::from(matches!(rest.get(1), Some(b'!' | b'?')))),

@@ -96,13 +96,6 @@ impl Record {
         })
     }
 
-    /// The game after its main line.
-    pub fn end(&self) -> Game {
-        let mut game = self.start.clone();
-        self.turns.iter().for_each(|turn| game.take_turn(turn.played));
-        game
-    }
-
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }

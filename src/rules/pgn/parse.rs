@@ -1,5 +1,7 @@
 //! Reads one game: its tags, the position that they set up, and its movetext.
 
+use shakmaty::CastlingMode;
+
 use super::lexer::{Kind, Lexeme, lexemes};
 use super::movetext::{self, Fault};
 use super::split::MAX_GAME_BYTES;
@@ -64,10 +66,9 @@ impl Record {
             warnings: open_tags.map(|tag| PgnWarning::OpenTag(to_text(tag.text))).collect(),
             ..Self::default()
         };
-        let variant = record.tag("Variant").unwrap_or_default();
-        let chess960 = is_chess960(variant).ok_or_else(|| PgnError::Variant(variant.into()))?;
+        let mode = castling_mode(record.tag("Variant").unwrap_or_default())?;
         if let Some(fen) = record.tag("FEN").filter(|fen| !fen.trim().is_empty()) {
-            let (start, warnings) = Game::from_fen(fen, chess960).map_err(PgnError::Fen)?;
+            let (start, warnings) = Game::from_fen_in(fen, mode).map_err(PgnError::Fen)?;
             record.start = start;
             record.warnings.extend(warnings.into_iter().map(PgnWarning::Fen));
         } else if let Some(number @ 2..) = first_move_number(movetext) {
@@ -86,8 +87,8 @@ impl Record {
     }
 }
 
-/// `None` for any other game than the two, since its moves might be legal and mean something else.
-fn is_chess960(variant: &str) -> Option<bool> {
+/// The game that a variant names, if any. Another than the two is refused, since its moves might mean something else.
+pub fn castling_mode(variant: &str) -> Result<Option<CastlingMode>, PgnError> {
     let is_clock = |word: &str| word.contains(['+', '|']) && !word.contains(char::is_alphabetic);
     let words = variant.split_whitespace().filter(|word| !is_clock(word));
     let plain = words.collect::<String>().replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
@@ -95,9 +96,9 @@ fn is_chess960(variant: &str) -> Option<bool> {
     while !rest.is_empty() {
         let after = |known: &str| known.split_whitespace().find_map(|word| rest.strip_prefix(word));
         chess960 |= after(CHESS960).is_some();
-        rest = after(CHESS960).or(after(STANDARD))?;
+        rest = after(CHESS960).or(after(STANDARD)).ok_or_else(|| PgnError::Variant(variant.into()))?;
     }
-    Some(chess960)
+    Ok((!plain.is_empty()).then(|| CastlingMode::from_chess960(chess960)))
 }
 
 /// The number next to the first move. One before that counts the games of a list.

@@ -1,6 +1,7 @@
 //! Cuts a stream into games and the text between them. Every byte stands in exactly one piece.
 
-use std::io::{self, BufRead};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read};
 use std::mem;
 
 use super::lexer::{Kind, Lexeme, is_line_end, lexemes};
@@ -11,6 +12,8 @@ use crate::rules::records::starts_like_fen;
 pub const MAX_GAME_BYTES: usize = 1 << 20;
 /// Enough for `White lost on time`.
 const REMARK_WORDS: usize = 4;
+/// The most that the moves of a heading take.
+const HEADING_BYTES: usize = 80;
 
 #[derive(Debug)]
 pub struct Piece {
@@ -54,6 +57,8 @@ fn line_ends(text: &[u8]) -> usize {
 
 pub struct Pieces<R> {
     input: R,
+    /// Read from `input`, in search of a comment's end.
+    ahead: VecDeque<u8>,
     line: Vec<u8>,
     /// How much of `line` has gone into pieces.
     taken: usize,
@@ -75,23 +80,27 @@ struct Seen {
     prose: bool,
     open_variations: usize,
     open_comment: bool,
+    /// Whether the open comment's brace was forgotten, once that is known.
+    lacks_brace: Option<bool>,
     blank_line: bool,
     too_long: bool,
-    /// It began in the middle of a line, after a label.
-    label: bool,
+    /// The text before it on its first line.
+    label: Option<String>,
 }
 
 impl<R: BufRead> Pieces<R> {
     pub fn new(input: R) -> Self {
-        Self { input, line: Vec::new(), taken: 0, text: Vec::new(), lines_before: 0, seen: Seen::default() }
+        let (ahead, line, text, seen) = Default::default();
+        Self { input, ahead, line, taken: 0, text, lines_before: 0, seen }
     }
 
     /// Reads up to LF, CRLF or CR, or until the line alone is too long for a game.
     fn read_line(&mut self) -> io::Result<()> {
         self.line.clear();
         self.taken = 0;
+        let mut input = (&mut self.ahead).chain(&mut self.input);
         while self.line.len() <= MAX_GAME_BYTES && self.line.last() != Some(&b'\n') {
-            let buffer = self.input.fill_buf()?;
+            let buffer = input.fill_buf()?;
             let length = match self.line.last() {
                 Some(b'\r') => usize::from(buffer.starts_with(b"\n")),
                 _ => buffer.iter().position(is_line_end).map_or(buffer.len(), |end| end + 1),
@@ -100,24 +109,37 @@ impl<R: BufRead> Pieces<R> {
                 break;
             }
             self.line.extend(&buffer[..length]);
-            self.input.consume(length);
+            input.consume(length);
         }
         Ok(())
     }
 
-    fn hand_over(&mut self) -> Piece {
-        let is_game = (self.seen.tags || self.seen.words) && !self.seen.too_long;
-        let line = self.lines_before + 1;
-        self.lines_before += line_ends(&self.text);
-        Piece {
-            kind: if is_game { PieceKind::Game } else { PieceKind::Text },
-            line,
-            text: mem::take(&mut self.text),
+    /// The next brace after this line, as far as a game may reach.
+    fn next_brace(&mut self) -> io::Result<Option<u8>> {
+        for at in 0..MAX_GAME_BYTES {
+            if at == self.ahead.len() {
+                self.ahead.extend(self.input.by_ref().bytes().next().transpose()?);
+            }
+            if let brace @ (None | Some(b'{' | b'}')) = self.ahead.get(at).copied() {
+                return Ok(brace);
+            }
         }
+        Ok(None)
+    }
+
+    fn hand_over(&mut self) -> Piece {
+        let is_heading = self.seen.is_heading(&self.text, lexemes(&self.line, self.taken).next());
+        let is_game = (self.seen.tags || self.seen.words) && !self.seen.too_long && !is_heading;
+        let (kind, line) = (if is_game { PieceKind::Game } else { PieceKind::Text }, self.lines_before + 1);
+        self.lines_before += line_ends(&self.text);
+        Piece { kind, line, text: mem::take(&mut self.text) }
     }
 
     fn read_piece(&mut self) -> io::Result<Option<Piece>> {
         loop {
+            if self.seen.open_comment && self.seen.lacks_brace.is_none() {
+                self.seen.lacks_brace = Some(self.next_brace()? != Some(b'}'));
+            }
             if self.taken == self.line.len() {
                 self.read_line()?;
             }
@@ -128,11 +150,10 @@ impl<R: BufRead> Pieces<R> {
             let end = boundary.unwrap_or(self.line.len());
             self.text.extend(&self.line[mem::replace(&mut self.taken, end)..end]);
             if boundary.is_some() || self.text.len() > MAX_GAME_BYTES {
-                let mut piece = self.hand_over();
-                if boundary.is_some() && self.seen.is_heading(&piece.text, &self.line, end) {
-                    piece.kind = PieceKind::Text;
-                }
-                let label = piece.kind == PieceKind::Text && !piece.text.last().is_some_and(is_line_end);
+                let piece = self.hand_over();
+                let label = piece.text.rsplit(is_line_end).next().filter(|_| piece.kind == PieceKind::Text);
+                let label =
+                    label.filter(|label| !label.is_empty()).map(|label| to_text(label).to_lowercase());
                 match boundary {
                     Some(_) => self.seen = Seen { label, ..Seen::default() },
                     None => self.seen.too_long = self.seen.tags || self.seen.words,
@@ -160,7 +181,7 @@ impl Seen {
         let mut start = from;
         if self.open_comment {
             // A forgotten brace must not swallow the games that follow.
-            if first.kind == Kind::Tag && first.text.starts_with(b"[Event \"") && after_blank {
+            if self.lacks_brace == Some(true) && first.text.starts_with(b"[Event \"") && after_blank {
                 return Some(from);
             }
             start += line[from..].iter().position(|&byte| byte == b'}')? + 1;
@@ -183,12 +204,15 @@ impl Seen {
     }
 
     /// Whether these moves only end a heading, as in `Chapter 1: 1.e4 e5`: they stop with their label's line, without
-    /// a result, and a game with no label of its own comes next.
-    fn is_heading(&self, text: &[u8], next_line: &[u8], from: usize) -> bool {
-        let opens_game = |first: Lexeme<'_>| first.kind == Kind::Tag || is_first_number(&first);
-        self.label
-            && !(self.tags || self.result || text.trim_ascii_end().iter().any(is_line_end))
-            && lexemes(next_line, from).next().is_some_and(opens_game)
+    /// a result. They are few and the label names no game, or else a game with no label of its own comes next.
+    fn is_heading(&self, text: &[u8], next: Option<Lexeme<'_>>) -> bool {
+        let Some(label) = self.label.as_ref().filter(|_| !self.tags && !self.result) else { return false };
+        let end = lexemes(text, 0).filter(|one| !one.is_comment()).last().map_or(0, |last| last.end());
+        let before_number = label.split(char::is_numeric).next().unwrap_or_default();
+        let names_game = ["game", "round", "board", "line"].iter().any(|word| label.starts_with(word))
+            || [" - ", " vs", " v "].iter().any(|pairing| before_number.contains(pairing));
+        let heads_game = next.is_some_and(|next| next.kind == Kind::Tag || is_first_number(&next));
+        !text[..end].iter().any(is_line_end) && (heads_game || (!names_game && end <= HEADING_BYTES))
     }
 
     /// Whether the game under way is over before this line.
@@ -210,7 +234,7 @@ impl Seen {
         let is_ending = all.last().is_some_and(|last| last.kind == Kind::Result) && is_closing_remark(&all);
         let is_title =
             !first.is_comment() && all.iter().any(is_prose) && !all.iter().any(is_move) && !is_ending;
-        (after_blank && is_title)
+        ((after_blank || self.label.is_some()) && is_title)
             || game_start(line, first.start).is_some_and(|start| start > first.start && is_prose(&first))
     }
 
@@ -219,7 +243,7 @@ impl Seen {
         match kind {
             Kind::Comment | Kind::LineComment | Kind::OpenComment => {
                 self.comments = true;
-                self.open_comment = kind == Kind::OpenComment;
+                (self.open_comment, self.lacks_brace) = (kind == Kind::OpenComment, None);
             }
             _ if self.result => return false,
             Kind::Tag => {

@@ -71,6 +71,7 @@ fn windows_1252_is_read_like_its_utf8_copy() {
         let saved: Vec<u8> = format!("[White \"{name}\"]").chars().map(|letter| letter as u8).collect();
         assert_eq!(Record::tags_in(&saved)[0].1, name);
     }
+    assert_eq!(Record::tags_in(b"[White \"\xca\xe0\xf1\xef\xe0\xf0\xee\xe2\"]")[0].1, "Êàñïàðîâ");
     assert_eq!(Record::tags_in(b"[White \x93Kasparov\x94]")[0].1, "Kasparov");
 }
 
@@ -165,8 +166,8 @@ fn a_variant_tag_may_name_a_speed_or_a_kind_of_start() {
 #[test]
 fn keeps_everything_written_about_a_game() {
     let game = "[Event \"a \\\"b\\\" ]\"]\n[White \"O\"Kelly\"]\n; among tags\n[Black \"?\"]\n\n\
-        {intro} 1. e4 $1 {two\n\n[lines]} ( 1. d4 d5 ( 1... Nf6 $14 ) 2. -- e6 += ) ; to the } end\n\
-        % escape\n1... e5 $300 1-0 {after}";
+        {intro} 1. e4 $1 {two\n\n[lines]} ; to the } end\n% escape\n\
+        ( 1. d4 d5 ( 1... Nf6 $14 ) 2. -- e6 += ) 1... e5 $300 1-0 {after}";
     assert_eq!(games(game), [game]);
 }
 
@@ -222,6 +223,67 @@ fn moves_in_a_heading_are_no_game_but_those_in_a_list_are() {
         }
     }
     assert_eq!(games("Game 1: 1. e4 e5\nGame 2: 1. d4 1-0\n1. c4"), ["1. e4 e5 *", "1. d4 1-0", "1. c4 *"]);
+}
+
+#[test]
+fn a_heading_is_no_game_whatever_follows_it() {
+    let game = "[Event \"a\"]\n\n1. d4 1-0";
+    for heading in
+        ["Chapter 1: 1.e4 e5", "## Part 2 - Open games: 1.e4", "Ruy Lopez: 1.e4 e5 2.Nf3 Nc6 3.Bb5"]
+    {
+        for next in ["\nSome words\n", "\n\nSome words\n\n", "\n{note}\n", "\nChapter 2: 1.c4 c5\n"] {
+            let file = format!("{heading}{next}{game}\n\n{heading}{next}{game}\n\n{heading}");
+            assert_eq!(games(&file), [game; 2], "{file}");
+            assert!(warnings(&file).len() >= 3, "{file}");
+        }
+        assert_eq!(games(format!("{heading}\nGame 1: 1. d4 1-0")), ["1. d4 1-0"]);
+    }
+    assert_eq!(games("My loss: 1. e4 e5\n{long\nnote} 2. Nf3"), ["1. e4 e5 {long\nnote} 2. Nf3 *"]);
+    assert_eq!(games(format!("My loss: 1. {}", "Nf3 Nf6 Ng1 Ng8 ".repeat(6))).len(), 1);
+}
+
+#[test]
+fn a_tags_name_may_start_with_any_letter_or_digit() {
+    for name in ["2ndArbiter", "960", "_id", "Événement", "Time-Control"] {
+        let (odd, event) = (format!("[{name} \"x\"]"), "[Event \"a\"]");
+        for game in [format!("{event}\n{odd}\n[Site \"b\"]\n\n1. e4 *"), format!("{odd}\n{event}\n\n1. e4 *")]
+        {
+            assert_eq!(games(format!("[1999]\n{game}\n\n{game}")), [game.as_str(); 2]);
+            assert_eq!(Record::parse(game.as_bytes()).unwrap().tag(name), Some("x"));
+        }
+    }
+}
+
+#[test]
+fn a_closed_comment_may_quote_tags_and_an_open_one_spares_the_next_game() {
+    let next = "[Event \"b\"]\n\n1. d4 {fine} *";
+    for quote in
+        ["\n\n[Event \"Club\"]", "as in\n\n[Event \"a\"]\n[Site \"?\"]\n\n[Event \"c\"]\n\nand more\n"]
+    {
+        let game = format!("[Event \"a\"]\n\n1. e4 {{a\nb}} {{{quote}}} 1... e5 *");
+        assert_eq!(games(format!("{game}\n\n{next}")), [&game, next]);
+        assert_eq!(games(format!("{{{quote}}}\n\n{next}")), [next]);
+    }
+    let open = format!("1. e4 {{a\nb}} e5 {{open\n\n[Event \"c\"]\n\n*\n\n{next}");
+    assert_eq!(games(open), ["at move 2. a comment is never closed", "[Event \"c\"]\n\n*", next]);
+}
+
+#[test]
+fn glyphs_come_before_comments_and_comments_before_variations() {
+    assert_eq!(
+        games("1. e4 {a} $18 (1. d4 (1. c4) {b} $1 1-0) {c} ± (1. f4) e5 *"),
+        ["1. e4 $18 ± {a} {c} ( 1. d4 $1 {b} ( 1. c4 ) 1-0 ) ( 1. f4 ) 1... e5 *"]
+    );
+}
+
+#[test]
+fn a_variant_tag_of_standard_chess_drops_a_stale_castling_right() {
+    let game = |variant| format!("[Variant \"{variant}\"] [FEN \"3k4/8/8/8/8/8/1r5P/R5K1 w Q - 0 1\"] 1. h3");
+    for variant in ["Standard", "chess", "From Position", "Rated blitz 3+2"] {
+        assert!(Record::parse(game(variant).as_bytes()).unwrap().start.fen().ends_with(" w - - 0 1"));
+        assert!(warnings(&game(variant))[0].contains("castling right on a1"));
+    }
+    assert_eq!([game(""), game("?"), game("Chess960")].map(|game| warnings(&game).len()), [0; 3]);
 }
 
 #[test]

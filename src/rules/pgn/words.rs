@@ -4,30 +4,13 @@ use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 
 use super::lexer::{Kind, Lexeme, lexemes};
-use crate::rules::lines::to_text;
+use crate::rules::lines::{to_text, unescaped};
 use crate::rules::notation::{as_typed, bare_move};
 
 const NULL_MOVES: [&str; 7] = ["--", "z0", "<>", "0000", "@@@@", "null", "pass"];
 /// A closing remark holds a word that starts like one of these.
-const ENDINGS: [&str; 17] = [
-    "resign",
-    "win",
-    "won",
-    "los",
-    "draw",
-    "mate",
-    "checkmate",
-    "stalemate",
-    "time",
-    "flag",
-    "forfeit",
-    "abandon",
-    "adjourn",
-    "adjudicat",
-    "agree",
-    "repetition",
-    "perpetual",
-];
+const ENDINGS: &str = "resign win won los draw mate checkmate stalemate time flag forfeit abandon adjourn \
+    adjudicat agree repetition perpetual";
 
 /// A tag's name and value, in straight quotes, curly ones or none.
 pub fn tag_of(tag: &[u8]) -> (String, String) {
@@ -39,17 +22,11 @@ pub fn tag_of(tag: &[u8]) -> (String, String) {
     let value = value.trim_start();
     let value =
         value.strip_prefix(is_quote).map_or(value, |rest| rest.strip_suffix(is_quote).unwrap_or(rest));
-    let parts: Vec<_> = value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
-    (name.into(), parts.join("\\"))
+    (name.into(), unescaped(value))
 }
 
 /// A result in PGN's spelling. Arbiters also award `0-0`, `1/2-0` and `0-1/2`.
 pub fn result_of(word: &[u8]) -> Option<String> {
-    // Decoding costs more than all the rest. 0xbd is part of `½` in either encoding.
-    let has_points = word.iter().any(|byte| b"015*\xbd".contains(byte));
-    if !has_points || !word.iter().all(|byte| !byte.is_ascii() || b"0125/-:., \t*".contains(byte)) {
-        return None;
-    }
     let points = |text| match text {
         "0" | "1" | "1/2" => Some(text),
         "0.5" | "0,5" | ".5" => Some("1/2"),
@@ -137,7 +114,7 @@ pub fn first_moves<'a>(text: impl Iterator<Item = Lexeme<'a>> + Clone) -> Option
 /// Whether the words say how a game ended, as `Black resigns` does, and none is the stump of a move.
 pub fn is_closing_remark(words: &[Lexeme<'_>]) -> bool {
     let ends =
-        |word: &[u8]| ENDINGS.iter().any(|stem| word.to_ascii_lowercase().starts_with(stem.as_bytes()));
+        |word: &[u8]| ENDINGS.split(' ').any(|stem| word.to_ascii_lowercase().starts_with(stem.as_bytes()));
     words.iter().any(|one| ends(one.text)) && !words.iter().any(|one| is_stump(one.text))
 }
 

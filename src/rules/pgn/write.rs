@@ -1,7 +1,5 @@
 //! Writes one game, with lines of at most 79 bytes where its comments allow.
 
-use shakmaty::san::SanPlus;
-
 use super::lexer::is_line_end;
 use super::words::result_of;
 use super::{NULL_MOVE, Record, Token, move_number, ply_of};
@@ -20,16 +18,13 @@ impl Record {
         if !writer.text.is_empty() {
             writer.text.push(b'\n');
         }
-        writer.tokens(&self.intro);
-        let mut game = self.start.clone();
-        for turn in &self.turns {
-            let mut position = game.position().clone();
-            let ply = ply_of(&position);
-            let san = turn.played.map(|played| SanPlus::from_move_and_play_unchecked(&mut position, played));
-            writer.token(&Token::Move { ply, san: san.map_or(NULL_MOVE.into(), |san| san.to_string()) });
-            writer.tokens(&turn.notes);
-            game.take_turn(turn.played);
+        let mut line = self.intro.clone();
+        for (turn, game) in self.turns.iter().zip(self.positions()) {
+            let san = turn.played.map(|played| game.san_line(&[played]).concat());
+            line.push(Token::Move { ply: ply_of(game.position()), san: san.unwrap_or(NULL_MOVE.into()) });
+            line.extend_from_slice(&turn.notes);
         }
+        writer.tokens(&line);
         if self.outro.is_empty() {
             let result = self.tag("Result").and_then(|result| result_of(result.as_bytes()));
             writer.word(result.as_deref().unwrap_or("*").as_bytes());
@@ -58,8 +53,19 @@ struct Writer {
 }
 
 impl Writer {
+    /// After a move come its glyphs, its comments and then its variations, the only order that every reader takes.
     fn tokens(&mut self, tokens: &[Token]) {
-        tokens.iter().for_each(|token| self.token(token));
+        for turn in tokens.chunk_by(|_, next| !matches!(next, Token::Move { .. })) {
+            let mut turn: Vec<_> = turn.iter().collect();
+            if let [Token::Move { .. }, notes @ ..] = &mut turn[..] {
+                notes.sort_by_key(|note| match note {
+                    Token::Sign(sign) if result_of(sign).is_some() => 3,
+                    Token::Variation(_) | Token::Unread(_) => 2,
+                    _ => u8::from(matches!(note, Token::Comment(_) | Token::LineComment(_))),
+                });
+            }
+            turn.into_iter().for_each(|token| self.token(token));
+        }
     }
 
     fn token(&mut self, token: &Token) {
@@ -102,13 +108,8 @@ impl Writer {
 
     /// Appends text, with every kind of line end as LF.
     fn push(&mut self, text: &[u8]) {
-        for (at, &byte) in text.iter().enumerate() {
-            match byte {
-                b'\r' if text.get(at + 1) == Some(&b'\n') => {}
-                b'\r' => self.text.push(b'\n'),
-                _ => self.text.push(byte),
-            }
-        }
+        let kept = (0..text.len()).filter(|&at| !text[at..].starts_with(b"\r\n"));
+        self.text.extend(kept.map(|at| if text[at] == b'\r' { b'\n' } else { text[at] }));
     }
 
     fn end_line(&mut self) {

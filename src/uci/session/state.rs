@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use shakmaty::{Move, Position};
+use shakmaty::{CastlingMode, Move, Position};
 
 use super::output::{Output, Style};
 use crate::engine::{Clock, Control, DEFAULT_RATING, Engine, Limits, Outcome};
@@ -11,8 +11,8 @@ use crate::uci::go::Go;
 
 pub struct State {
     pub engine: Engine,
-    /// Applies to the positions set from now on.
-    pub chess960: bool,
+    /// Applies to the positions set from now on. Until the user has chosen, each FEN decides.
+    pub castling_mode: Option<CastlingMode>,
     pub debug: bool,
     pub show_odds: bool,
     /// The rating to play at once strength is limited.
@@ -26,7 +26,7 @@ impl State {
         let engine = Engine::new();
         Self {
             engine,
-            chess960: false,
+            castling_mode: None,
             debug: false,
             show_odds: false,
             rating: DEFAULT_RATING,
@@ -45,7 +45,7 @@ impl State {
         let play_out = || -> Result<Game, String> {
             let start = fen.map_or_else(|| Game::default().fen(), str::to_owned);
             let (mut game, warnings) =
-                Game::from_fen(&start, self.chess960).map_err(|error| error.to_string())?;
+                Game::from_fen_in(&start, self.castling_mode).map_err(|error| error.to_string())?;
             warnings.iter().for_each(|warning| emit(Output::Warning(warning.to_string())));
             for (ply, word) in (1..).zip(moves.split_whitespace()) {
                 let played = game.parse_uci_move(word);
