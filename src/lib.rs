@@ -24,6 +24,7 @@ mod cli;
 mod engine;
 mod eval;
 mod explain;
+mod flags;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
 mod hardware;

@@ -12,9 +12,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::page_file::PageFile;
-use crate::engine::{Control, Engine, Limits};
+use crate::engine::{Control, Limits};
 use crate::explain::analysis::{Analysis, Step};
 use crate::explain::terminal;
+use crate::flags::ThreadedFlags;
 use crate::interrupt;
 use crate::rules::pgn::{move_number, move_words, ply_of};
 use crate::rules::records::{self, Record};
@@ -28,6 +29,9 @@ pub const MAX_DEPTH: i64 = 100;
 #[derive(clap::Args)]
 pub struct Args {
     /// The position in FEN or EPD, or - to read it from stdin [default: the start position]
+    #[arg(value_name = "FEN", conflicts_with = "fen")]
+    words: Vec<String>,
+    /// The same as a bare FEN
     #[arg(long)]
     fen: Option<String>,
     /// Moves to play first, in SAN or UCI
@@ -48,6 +52,8 @@ pub struct Args {
     /// Also write the search tree as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    flags: ThreadedFlags,
 }
 
 #[derive(Serialize)]
@@ -65,9 +71,14 @@ pub fn run(args: Args) -> Result<()> {
     });
     let why = why.transpose().context("--why")?;
     let why_uci = why.as_ref().map(|step| step.uci.as_str());
+    args.flags.engine.check()?;
+    let mut engine = args.flags.engine()?;
     let page = args.html.map(|path| PageFile::create(&path, &page::EXPLAIN, None)).transpose()?;
 
-    let (mut engine, limits) = tracing_engine(args.budget, args.depth, Duration::from_secs(1));
+    let (budget, depth) = (args.budget.map(Duration::from_millis), args.depth);
+    engine.options.trace = true;
+    engine.options.budget = budget.unwrap_or(Duration::from_secs(1));
+    let limits = Limits { depth, move_time: depth.and(budget), ..Limits::default() };
     let control = Arc::new(Control::new());
     let stopper = control.clone();
     interrupt::catch(move || stopper.stop());
@@ -89,16 +100,6 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-/// An engine that keeps its trace, with the limits that `--budget` and `--depth` ask for.
-pub fn tracing_engine(budget_ms: Option<u64>, depth: Option<u32>, default: Duration) -> (Engine, Limits) {
-    let budget = budget_ms.map(Duration::from_millis);
-    let mut engine = Engine::new();
-    engine.options.trace = true;
-    engine.options.budget = budget.unwrap_or(default);
-    engine.options.move_overhead = Duration::ZERO;
-    (engine, Limits { depth, move_time: depth.and(budget), ..Limits::default() })
-}
-
 fn first_line(input: impl BufRead + Send + 'static) -> Result<String> {
     let mut positions = records::lines(input);
     let (_, first) = positions.next().filter(|&(line, _)| line > 0).context("stdin holds no FEN")?;
@@ -115,7 +116,8 @@ fn first_line(input: impl BufRead + Send + 'static) -> Result<String> {
 }
 
 fn position(args: &Args) -> Result<Game> {
-    let fen = match args.fen.as_deref() {
+    let bare = (!args.words.is_empty()).then(|| args.words.join(" "));
+    let fen = match args.fen.as_deref().or(bare.as_deref()) {
         Some("-") => first_line(input::open(Path::new("-"))?.reader)?,
         Some(fen) => fen.into(),
         None => Game::default().fen(),

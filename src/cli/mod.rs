@@ -1,9 +1,11 @@
 //! The command line: parses the arguments and dispatches to a command.
 
+mod draft;
 mod explain;
 mod page_file;
 mod progress;
 mod review;
+mod review_output;
 mod score;
 
 use std::ffi::OsString;

@@ -1,21 +1,21 @@
 //! `candor review`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::value_parser;
+use clap::{ValueHint, value_parser};
 
 use super::explain::{MAX_BUDGET_MS, MAX_DEPTH};
 use super::page_file::PageFile;
 use super::progress::progress_bar;
+use super::review_output::Output;
 use crate::engine::{Control, threads};
+use crate::flags::{EncodingFlag, EngineFlags, JobsFlag};
 use crate::interrupt;
 use crate::review::{Detail, Effort, GameReview, Reviewer, Summary, VERSION};
-use crate::rules::input;
 use crate::rules::lines::tell;
 use crate::rules::pgn::{PieceKind, Pieces, Record};
 use crate::web::page;
@@ -27,6 +27,9 @@ pub struct Args {
     /// The games, or - for stdin
     #[arg(value_name = "FILE.pgn")]
     file: PathBuf,
+    /// Write to this file in place of stdout. It is replaced whole or not at all, and may be the input
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
     /// Milliseconds for a move, on average [default: 300, or no limit with --depth or --nodes]
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..=MAX_BUDGET_MS))]
     budget: Option<u64>,
@@ -42,10 +45,16 @@ pub struct Args {
     /// Also write one self-contained page for all the games
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: JobsFlag,
+    #[command(flatten)]
+    engine: EngineFlags,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 impl Args {
-    fn reviewer(&self) -> Reviewer {
+    fn reviewer(&self) -> Result<Reviewer> {
         let effort = match (self.budget.map(Duration::from_millis), self.nodes, self.depth) {
             (None, None, None) => Effort::time(DEFAULT_BUDGET),
             (time, nodes, depth) => Effort { time, nodes, depth },
@@ -55,23 +64,29 @@ impl Args {
             (None, true) => Detail::Tables,
             (None, false) => Detail::Verdicts,
         };
-        Reviewer::new(threads::cores(), effort, detail)
+        self.engine.check()?;
+        Reviewer::new(&self.engine, self.jobs.count(), effort, detail)
     }
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let input = input::open(&args.file)?;
+    let input = args.encoding.open(&args.file)?;
+    let mut output = Output::create(args.output.as_deref(), args.html.as_deref(), &input, args.json)?;
     let create = |path: &PathBuf| PageFile::create(path, &page::REVIEW, Some(&input));
     let mut page = args.html.as_ref().map(create).transpose()?;
-    let mut reviewer = args.reviewer();
+    let mut reviewer = args.reviewer()?;
     // Reading may wait for ever, and Ctrl-C must not.
     let (sender, pieces) = crossbeam_channel::bounded(1);
     let read = move || Pieces::new(input.reader).try_for_each(|piece| sender.send(piece).ok());
     thread::Builder::new().spawn(read).context(threads::NO_THREAD)?;
     let progress = progress_bar(input.length)?;
-    let print =
-        |text: &[u8]| progress.suspend(|| io::stdout().write_all(text).and_then(|()| io::stdout().flush()));
-    let print_pgn = |text: &[u8]| if args.json { Ok(()) } else { print(text) };
+    let mut print = |text: &[u8], has_work| progress.suspend(|| output.write(text, has_work));
+    // PGN goes back into its code page, so that a file can be reviewed again by the same command.
+    let as_pgn = |text: &[u8]| match input.encoding {
+        _ if args.json => Vec::new(),
+        Some(encoding) => encoding.encode(&String::from_utf8_lossy(text)).0.into(),
+        None => text.to_vec(),
+    };
     let say = |message| progress.suspend(|| tell(message));
     let control = Arc::new(Control::new());
     let stopper = control.clone();
@@ -86,7 +101,7 @@ pub fn run(args: Args) -> Result<()> {
         done += length;
         if piece.kind != PieceKind::Game {
             piece.unread_moves().into_iter().for_each(|warning| say(format!("warning: {warning}")));
-            print_pgn(&piece.text)?;
+            print(&as_pgn(&piece.text), false)?;
             line_end = if matches!(piece.text.last(), Some(b'\n' | b'\r')) { b"" } else { b"\n" };
             continue;
         }
@@ -95,7 +110,7 @@ pub fn run(args: Args) -> Result<()> {
             Err(error) => {
                 broken += 1;
                 say(format!("error: game {games}: {error}"));
-                print_pgn(&piece.text)?;
+                print(&as_pgn(&piece.text), false)?;
                 GameReview::broken(games, Record::tags_in(&piece.text), error.to_string())
             }
             Ok(mut record) => {
@@ -104,24 +119,25 @@ pub fn run(args: Args) -> Result<()> {
                 let show = |part: f64| progress.set_position(before + (length as f64 * part) as u64);
                 let review =
                     reviewer.review(games, &mut record, &control, &show).context(threads::NO_THREAD)?;
-                print_pgn(&[std::mem::take(&mut line_end), &record.to_pgn()].concat())?;
+                print(&as_pgn(&[std::mem::take(&mut line_end), &record.to_pgn()].concat()), !args.json)?;
                 review
             }
         };
         summary.add(&review);
+        let has_work = review.complete || !review.moves.is_empty();
         if args.json {
             let opening =
                 if games == 1 { format!("{{\"version\":{VERSION},\"games\":[") } else { ",".into() };
-            print(format!("{opening}\n{}", serde_json::to_string(&review)?).as_bytes())?;
+            print(format!("{opening}\n{}", serde_json::to_string(&review)?).as_bytes(), has_work)?;
         }
         if let Some(page) = &mut page {
             review.pack();
-            page.add(&review, review.complete || !review.moves.is_empty())?;
+            page.add(&review, has_work)?;
         }
     }
     progress.finish_and_clear();
     if args.json && games > 0 {
-        print(format!("\n],\"summary\":{}}}\n", serde_json::to_string(&summary)?).as_bytes())?;
+        print(format!("\n],\"summary\":{}}}\n", serde_json::to_string(&summary)?).as_bytes(), false)?;
     }
     if let Some(page) = page.as_mut().filter(|_| games > 0) {
         page.add(&serde_json::json!({ "summary": summary }), false)?;
@@ -135,7 +151,7 @@ pub fn run(args: Args) -> Result<()> {
     );
     ensure!(done > 0, "{} is empty", input.name);
     ensure!(games > 0, "{} holds no game", input.name);
-    page.map(PageFile::finish).transpose()?;
+    output.finish(broken > 0)?;
     ensure!(broken == 0, "{broken} of {games} games could not be reviewed, and passed through unchanged");
-    Ok(())
+    page.map_or(Ok(()), PageFile::finish)
 }

@@ -12,6 +12,7 @@ mod phase;
 mod reviewer;
 mod summary;
 
+pub use accuracy::{chances, tenths};
 pub use game::{GameReview, VERSION};
 pub use reviewer::{Detail, Effort, Reviewer};
 pub use summary::Summary;

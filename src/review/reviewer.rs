@@ -11,6 +11,7 @@ use super::game::GameReview;
 use crate::engine::{Bound, Control, Engine, Event, Limits, RootScores, threads};
 use crate::explain::analysis::Analysis;
 use crate::explain::reason::exchange;
+use crate::flags::EngineFlags;
 use crate::rules::legal_moves;
 use crate::rules::pgn::Record;
 
@@ -86,13 +87,11 @@ impl Effort {
 }
 
 impl Reviewer {
-    pub fn new(threads: usize, effort: Effort, detail: Detail) -> Self {
-        let engine = |_| {
-            let mut engine = Engine::new();
-            engine.options.move_overhead = Duration::ZERO;
-            engine
-        };
-        Self { engines: (0..threads).map(engine).collect(), effort, detail }
+    /// It searches up to `jobs` positions at once, as far as memory allows.
+    pub fn new(flags: &EngineFlags, jobs: usize, effort: Effort, detail: Detail) -> anyhow::Result<Self> {
+        let helpers = (1..jobs).take_while(|_| threads::ensure_room().is_ok());
+        let engines = (0..1).chain(helpers).map(|_| flags.engine()).collect::<Result<_, _>>()?;
+        Ok(Self { engines, effort, detail })
     }
 
     /// Reviews a game and writes the notes into it. After a stop, the moves not yet reached stay as they were.
@@ -277,8 +276,8 @@ mod tests {
                 control.stop();
             }
         };
-        let mut reviewer =
-            Reviewer::new(threads, Effort { nodes: Some(4000), ..Effort::default() }, Detail::Tables);
+        let effort = Effort { nodes: Some(4000), ..Effort::default() };
+        let mut reviewer = Reviewer::new(&EngineFlags::default(), threads, effort, Detail::Tables).unwrap();
         let review = reviewer.review(1, &mut Record::parse(GAME).unwrap(), &control, &progress).unwrap();
         (json!(review), told.into_inner().unwrap())
     }

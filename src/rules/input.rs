@@ -6,11 +6,12 @@ use std::mem;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
 
-use super::lines::{MAX_LINE_BYTES, to_text};
-use super::{pgn, records};
+use super::lines::{MAX_LINE_BYTES, to_text, warn};
+use super::{pgn, records, sheet};
 
 /// How a packed file starts, what packed it, and the command that prints its contents.
 const PACKED: [(&[u8], &str, &str); 12] = [
@@ -31,16 +32,31 @@ const SNIFFED_BYTES: usize = 1024;
 
 pub struct Input {
     pub name: String,
-    /// UTF-16 is decoded. Other bytes pass as they are, so that a code page comes back byte for byte.
+    /// UTF-16 and `encoding` are decoded. Other bytes pass as they are, so that they can come back byte for byte.
     pub reader: BufReader<Box<dyn Read + Send>>,
+    /// The code page that the user named, unless the file's byte order mark says otherwise.
+    pub encoding: Option<&'static Encoding>,
     /// The file itself, whatever links or spellings lead to it. A pipe or a terminal has none.
     pub handle: Option<Handle>,
     /// Unknown for a pipe.
     pub length: Option<u64>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contents {
+    Games,
+    /// FEN or EPD, one position a line.
+    Lines,
+    /// CSV or the like, with this delimiter.
+    Sheet(u8),
+}
+
 /// Opens a file, or stdin for `-`. Stdout may not be that file.
 pub fn open(path: &Path) -> Result<Input> {
+    open_in(path, None)
+}
+
+pub fn open_in(path: &Path, encoding: Option<&'static Encoding>) -> Result<Input> {
     let is_stdin = path == Path::new("-");
     let name = if is_stdin { "stdin".into() } else { path.display().to_string() };
     let unreadable = || format!("cannot read {name}");
@@ -51,13 +67,18 @@ pub fn open(path: &Path) -> Result<Input> {
         let handle = regular(file.try_clone().and_then(Handle::from_file));
         (Box::new(file), handle)
     };
-    let is_stdout = handle.is_some() && handle == regular(Handle::stdout());
-    ensure!(!is_stdout, "the output is redirected to the input file");
+    ensure_not_stdout(&handle, &name)?;
 
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    let mut source = BufReader::with_capacity(1 << 16, source);
+    let first = source.fill_buf().with_context(unreadable)?;
+    let names_itself =
+        Encoding::for_bom(first).is_some() || PACKED.iter().any(|(magic, ..)| first.starts_with(magic));
+    let encoding = encoding.filter(|&encoding| encoding != UTF_8 && !names_itself);
+    let decoded =
+        DecodeReaderBytesBuilder::new().encoding(encoding).utf8_passthru(true).strip_bom(true).build(source);
     let reader = BufReader::with_capacity(1 << 16, Box::new(decoded) as Box<dyn Read + Send>);
     let length = handle.as_ref().and_then(|handle| Some(handle.as_file().metadata().ok()?.len()));
-    let mut input = Input { name, reader, handle, length };
+    let mut input = Input { name, reader, encoding, handle, length };
     // A pipe's first line may be all that it has for now.
     let mut head = Vec::new();
     input.read_line(&mut head, SNIFFED_BYTES)?;
@@ -65,6 +86,19 @@ pub fn open(path: &Path) -> Result<Input> {
     ensure_text(&start, &input.name, is_stdin)?;
     input.put_back(head);
     Ok(input)
+}
+
+pub fn ensure_not_stdout(input: &Option<Handle>, name: &str) -> Result<()> {
+    ensure!(
+        input.is_none() || *input != regular(Handle::stdout()),
+        "the output is redirected to the input file {name}; only `review --output` can replace its input"
+    );
+    Ok(())
+}
+
+/// The regular file at a path, if there is one. Opening anything else could wait for ever.
+pub fn regular_at(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| regular(Handle::from_path(path))).flatten()
 }
 
 /// Only a regular file can be destroyed; a terminal may well be both input and output.
@@ -102,31 +136,43 @@ fn ensure_text(start: &[u8], name: &str, is_stdin: bool) -> Result<()> {
 }
 
 impl Input {
-    /// Whether the first line that is more than a title starts a game, and is no FEN or EPD. It stays unread.
-    pub fn is_pgn(&mut self) -> Result<bool> {
-        let is_fen = |line: &[u8]| records::starts_like_fen(&to_text(line));
-        let mut head = Vec::new();
-        let is_pgn = loop {
+    /// Tells the user, as the text is read, if it is not in the encoding that it is taken for.
+    pub fn watched(self) -> Self {
+        let (name, utf8) = (self.name.clone(), Some(UTF_8.new_decoder_without_bom_handling()));
+        let watch = Watch { text: self.reader, name, named: self.encoding, utf8 };
+        Self { reader: BufReader::with_capacity(1 << 16, Box::new(watch)), ..self }
+    }
+
+    /// Goes by the first line that is more than a title, which stays unread.
+    pub fn contents(&mut self) -> Result<Contents> {
+        let is_position =
+            |line: &[u8]| records::starts_like_fen(&to_text(line)) || sheet::delimiter(line).is_some();
+        let (mut head, mut expects_position) = (Vec::new(), false);
+        let contents = loop {
             let start = head.len();
             if self.read_line(&mut head, MAX_LINE_BYTES - start)? == 0 {
-                break false;
+                break sheet::delimiter(&head).map_or(Contents::Lines, Contents::Sheet);
             }
             let line = &head[start..];
             let text = to_text(line);
-            if line.split(|&byte| byte == b'\r').any(pgn::starts_game) && !text.starts_with(['#', '/']) {
+            let starts_game = || line.split(|&byte| byte == b'\r').any(pgn::starts_game);
+            if !expects_position && starts_game() && !text.starts_with(['#', '/']) {
                 // A title above positions may start like a game, as `1. e4 lines` does.
                 let later = self.reader.buffer().split(|&byte| byte == b'\n');
                 let is_tag = |line: &[u8]| line.starts_with(b"[") && line.contains(&b'"');
                 let lines = [line].into_iter().chain(later.take_while(|line| !is_tag(line)));
-                let mut titles = lines.take_while(|line| !pgn::is_surely_movetext(line) || is_fen(line));
-                break !titles.any(is_fen);
+                let mut titles = lines.take_while(|line| !pgn::is_surely_movetext(line) || is_position(line));
+                expects_position = titles.any(is_position);
+                if !expects_position {
+                    break Contents::Games;
+                }
             }
             if records::is_record(text.trim()) {
-                break false;
+                break sheet::delimiter(&head).map_or(Contents::Lines, Contents::Sheet);
             }
         };
         self.put_back(head);
-        Ok(is_pgn)
+        Ok(contents)
     }
 
     fn read_line(&mut self, into: &mut Vec<u8>, most: usize) -> Result<usize> {
@@ -139,5 +185,34 @@ impl Input {
         head.extend(rest.buffer());
         self.reader =
             BufReader::with_capacity(rest.capacity(), Box::new(Cursor::new(head).chain(rest.into_inner())));
+    }
+}
+
+struct Watch<R> {
+    text: R,
+    name: String,
+    named: Option<&'static Encoding>,
+    /// Gone once it has found a fault, or the end.
+    utf8: Option<Decoder>,
+}
+
+impl<R: Read> Read for Watch<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.text.read(buffer)?;
+        let text = &buffer[..length];
+        if let Some(named) = self.named {
+            if text.windows(3).any(|sign| sign == "\u{fffd}".as_bytes()) {
+                return Err(io::Error::other(format!("it is not {}, as --encoding says", named.name())));
+            }
+        } else if let Some(mut utf8) = self.utf8.take() {
+            match utf8.decode_to_utf8_without_replacement(text, &mut vec![0; length + 8], length == 0).0 {
+                DecoderResult::Malformed(..) => warn(format!(
+                    "{} is not Unicode, so it is read as Windows-1252; name another code page with --encoding",
+                    self.name
+                )),
+                _ => self.utf8 = (length > 0).then_some(utf8),
+            }
+        }
+        Ok(length)
     }
 }

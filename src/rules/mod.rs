@@ -9,6 +9,7 @@ pub mod openings;
 pub mod operations;
 pub mod pgn;
 pub mod records;
+pub mod sheet;
 
 pub use fen::{FenError, FenWarning};
 #[cfg(test)]

@@ -35,7 +35,7 @@ impl Book {
     /// Reads the positions of an EPD or FEN file, or where the games of a PGN end. Finished games are left out.
     pub fn open(path: &Path, rng: &mut Rng, warn: impl Fn(String)) -> Result<Self> {
         let mut input = input::open(path)?;
-        let is_pgn = input.is_pgn()?;
+        let is_pgn = input.contents()? == input::Contents::Games;
         let mut warnings = 0;
         let warn = &mut |warning| {
             warnings += 1;

@@ -4,13 +4,18 @@ use std::io::{BufRead, Read};
 use std::num::NonZeroU32;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use shakmaty::CastlingMode;
 
+use super::Game;
+use super::input::{self, Contents, Input};
 use super::lines::{LineError, excerpt, read_line};
 use super::operations::{QUOTES, split_leniently};
-use super::pgn::move_words;
-use super::{FenWarning, Game, input};
+use super::pgn::{move_words, starts_with_move};
+use super::sheet::DELIMITERS;
 
+/// No game goes on past the seventy-five-move rule.
+const MAX_CLOCK: u64 = 150;
 /// Input without line ends, such as /dev/zero, may never have a next line.
 const MAX_SKIPPED_BYTES: u64 = 64 << 20;
 
@@ -19,21 +24,21 @@ pub struct Record {
     /// Counted from 1.
     pub line: usize,
     pub game: Game,
-    pub warnings: Vec<FenWarning>,
+    pub warnings: Vec<String>,
     /// What follows the position, such as `bm Qg6; id "one";` or `;D1 20`.
     pub operations: String,
 }
 
 /// The records of a file, or of stdin for `-`. Errors name the file and the line.
 pub fn open(path: &Path) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
-    let input::Input { name, reader, .. } = open_input(path)?;
+    let Input { name, reader, .. } = without_games(input::open(path)?)?;
     Ok(read(reader).map(move |record| record.with_context(|| name.clone())))
 }
 
 /// Refuses PGN, whose lines would pass as titles.
-pub fn open_input(path: &Path) -> Result<input::Input> {
-    let mut input = input::open(path)?;
-    ensure!(!input.is_pgn()?, "{} holds PGN, where lines of EPD or FEN are expected", input.name);
+pub fn without_games(mut input: Input) -> Result<Input> {
+    let is_pgn = input.contents()? == Contents::Games;
+    ensure!(!is_pgn, "{} holds PGN, where lines of EPD or FEN are expected", input.name);
     Ok(input)
 }
 
@@ -72,7 +77,8 @@ pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = (usize, Result<Str
                 Ok(Some(text)) if text.contains('\r') => {
                     Err(anyhow!("lines must end in LF or CRLF, not in CR alone"))
                 }
-                Ok(Some(text)) if is_comment(&text) || !(started || is_record(&text)) => continue,
+                Ok(Some(text)) if is_comment(&text) => continue,
+                Ok(Some(text)) if !(started || is_record(&text) || is_move_list(&text)) => continue,
                 Ok(Some(text)) => Ok(text),
                 Err(error) => {
                     failed = !(matches!(error, LineError::TooLong { .. }) && reaches_next_line(&mut input));
@@ -91,15 +97,18 @@ fn reaches_next_line(input: &mut impl BufRead) -> bool {
     rest.skip_until(b'\n').is_ok() && rest.limit() > 0
 }
 
-fn is_comment(text: &str) -> bool {
+pub fn is_comment(text: &str) -> bool {
     text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//")
 }
 
 /// Unlike a title, it holds a board, even a damaged one, or a test's operations.
 pub fn is_record(text: &str) -> bool {
-    let is_opcode = |word| matches!(word, "bm" | "am" | "dm") && text.ends_with(';');
-    !is_comment(text)
-        && (starts_like_fen(text) || text.split_whitespace().any(|word| is_board(word) || is_opcode(word)))
+    let is_opcode = |word: &str| matches!(word, "bm" | "am" | "dm") && text.ends_with(';');
+    let holds_position = |cell: &str| {
+        after_startpos(cell).is_some()
+            || cell.split_whitespace().any(|word| is_board(word) || is_opcode(word))
+    };
+    !is_comment(text) && (starts_like_fen(text) || text.split(DELIMITERS).any(holds_position))
 }
 
 pub fn starts_like_fen(text: &str) -> bool {
@@ -109,43 +118,141 @@ pub fn starts_like_fen(text: &str) -> bool {
         && (is_board(board) || board.contains('/') && matches!(words.next(), Some("w" | "b" | "W" | "B")))
 }
 
+/// Whether the text starts with a position, and with nothing else in its first word.
+pub fn starts_with_position(text: &str) -> bool {
+    let board = without_command(text).split_whitespace().next().unwrap_or_default();
+    let is_plain = board.chars().all(|sign| sign.is_alphanumeric() || "/_-~".contains(sign));
+    after_startpos(text).is_some() || (is_plain && starts_like_fen(without_command(text)))
+}
+
 fn is_board(word: &str) -> bool {
     word.matches('/').count() >= 4 && !word.contains("://")
 }
 
-impl Record {
-    /// Reads a FEN or an EPD record. The operations `hmvc` and `fmvn` set its clocks, and `moves` are played.
-    pub fn parse(line: usize, text: &str) -> Result<Self> {
-        let mut rest = text;
-        for field in 0..6 {
-            let ahead = rest.trim_start();
-            let (word, after) =
-                ahead.split_at(ahead.find(|c: char| c.is_whitespace() || c == ';').unwrap_or(ahead.len()));
-            if word.is_empty() || field >= 4 && !word.bytes().all(|byte| byte.is_ascii_digit()) {
-                break;
-            }
-            rest = after;
+/// Moves and nothing else, which no title is.
+fn is_move_list(text: &str) -> bool {
+    let list = after_word(text, "moves").unwrap_or(text);
+    move_words(list).all(|word| starts_with_move(&word)) && move_words(list).nth(1).is_some()
+}
+
+fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let (first, rest) = text.trim_start().split_at_checked(word.len())?;
+    let is_whole = rest.chars().next().is_none_or(|next| next.is_whitespace() || next == ';');
+    (is_whole && first.eq_ignore_ascii_case(word)).then_some(rest)
+}
+
+/// Without the `position fen` of UCI.
+fn without_command(text: &str) -> &str {
+    ["position", "fen", "fen:"].iter().fold(text, |text, word| after_word(text, word).unwrap_or(text))
+}
+
+fn after_startpos(text: &str) -> Option<&str> {
+    after_word(without_command(text), "startpos")
+}
+
+/// A FEN, and what follows it. A number that may belong to another column is never taken for a clock.
+fn split_fen(text: &str) -> Result<(&str, &str)> {
+    let (mut rest, mut fields) = (text, Vec::new());
+    while fields.len() < 6 {
+        let ahead = rest.trim_start();
+        let (word, after) =
+            ahead.split_at(ahead.find(|c: char| c.is_whitespace() || c == ';').unwrap_or(ahead.len()));
+        if word.is_empty() || fields.len() >= 4 && !word.bytes().all(|byte| byte.is_ascii_digit()) {
+            break;
         }
-        let (mut game, warnings) = Game::from_fen(&text[..text.len() - rest.len()], false)?;
+        fields.push((rest[..rest.len() - ahead.len()].contains('\t'), word));
+        rest = after;
+    }
+    let is_cut =
+        fields.len() < 6 && rest.trim_start().starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c));
+    let doubtful = match fields[..] {
+        _ if is_cut => rest.split_whitespace().next(),
+        [_, (false, _), _, _, .., (true, last)] => Some(last),
+        [_, _, _, _, (_, clock)] if !clock.parse::<u64>().is_ok_and(|clock| clock <= MAX_CLOCK) => {
+            Some(clock)
+        }
+        _ => None,
+    };
+    match doubtful {
+        Some(word) => bail!(
+            "\"{}\" stands where the FEN's clocks belong; write both clocks, and other columns as CSV on every line",
+            excerpt(word)
+        ),
+        None => Ok((&text[..text.len() - rest.len()], rest)),
+    }
+}
+
+/// The first part of what follows a position that is no EPD operation. Moves are an error, since they may be meant
+/// to be played.
+fn stray_text(rest: &str) -> Result<Option<String>> {
+    let (operations, is_closed) = split_leniently(rest);
+    let mut operations = operations.into_iter().filter(|(opcode, _)| !opcode.is_empty()).peekable();
+    if let Some(&(opcode, operands)) = operations.peek() {
+        // `c4` and `D4` are opcodes too.
+        let is_opcode = is_numbered(opcode) && !operands.is_empty() && !starts_with_move(operands);
+        ensure!(
+            is_opcode || !starts_with_move(&format!("{opcode} {operands}")),
+            "\"{}\" after the position is no EPD operation; to play moves, write `moves` before them",
+            excerpt(rest.trim())
+        );
+    }
+    let is_operation = |&(opcode, operands): &(&str, &str)| {
+        opcode.len() > 1
+            && opcode.starts_with(|c: char| c.is_ascii_alphabetic())
+            && opcode.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+            && (is_numbered(opcode) || !starts_with_move(opcode))
+            && (!operands.is_empty() || rest.contains(';'))
+    };
+    let stray = operations.find(|one| !is_operation(one)).map(|(word, more)| format!("{word} {more}"));
+    Ok(match stray {
+        Some(stray) => Some(format!("\"{}\" after the position is no EPD operation", excerpt(stray.trim()))),
+        None => (!is_closed).then(|| "a quote after the position is never closed".into()),
+    })
+}
+
+/// A comment such as `c0`, or perft's count such as `D12`.
+pub fn is_numbered(opcode: &str) -> bool {
+    opcode.strip_prefix(['c', 'C', 'd', 'D']).is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
+impl Record {
+    /// Reads a FEN, an EPD record or UCI's `position`. The operations `hmvc` and `fmvn` set its clocks, and `moves`
+    /// are played.
+    pub fn parse(line: usize, text: &str) -> Result<Self> {
+        Self::parse_in(line, text, None)
+    }
+
+    /// `mode` is the game that the user has named, if any.
+    pub fn parse_in(line: usize, text: &str, mode: Option<CastlingMode>) -> Result<Self> {
+        ensure!(!is_move_list(text), "these are moves, and no position; write `startpos moves` before them");
+        let (fen, rest) = match after_startpos(text) {
+            Some(rest) => (Game::default().fen(), rest),
+            None => split_fen(without_command(text)).map(|(fen, rest)| (fen.into(), rest))?,
+        };
+        let (mut game, warnings) = Game::from_fen_in(&fen, mode)?;
+        let warnings = warnings.iter().map(ToString::to_string).chain(stray_text(rest)?).collect();
         let operations = split_leniently(rest).0;
-        let operands = |name: &str| {
-            operations
-                .iter()
-                .rfind(|(opcode, operands)| opcode.eq_ignore_ascii_case(name) && !operands.is_empty())
-                .map(|(_, operands)| operands.trim_matches(QUOTES))
+        let operands = |name: &'static str| {
+            let named = operations.iter().filter(move |(opcode, _)| opcode.eq_ignore_ascii_case(name));
+            named.map(|(_, operands)| operands.trim_matches(QUOTES)).filter(|operands| !operands.is_empty())
         };
         let number = |name| {
             let read = |text: &str| {
                 text.parse::<u32>()
                     .map_err(|_| anyhow!("{name}: expected a number, not \"{}\"", excerpt(text)))
             };
-            operands(name).map(read).transpose()
+            operands(name).next_back().map(read).transpose()
         };
         if let clocks @ ((Some(_), _) | (_, Some(_))) = (number("hmvc")?, number("fmvn")?) {
             game.set_clocks(clocks.0, clocks.1.and_then(NonZeroU32::new));
         }
-        for word in move_words(operands("moves").unwrap_or_default()) {
-            game.play(game.parse_move(&word).context("moves")?);
+        for moves in operands("moves") {
+            for word in move_words(moves) {
+                game.play(game.parse_move(&word).context("moves")?);
+            }
+            // It would pass for a move's number.
+            let last = moves.rsplit(|c: char| c.is_whitespace() || c == ',').next().unwrap_or_default();
+            ensure!(last.parse::<u64>().is_err(), "moves: unreadable move {}", excerpt(last));
         }
         Ok(Self { line, game, warnings, operations: rest.trim().to_owned() })
     }
@@ -153,21 +260,7 @@ impl Record {
     /// Like `parse`, for one position given by hand, after which nothing but operations may stand.
     pub fn parse_typed(text: &str) -> Result<Self> {
         let record = Self::parse(1, text)?;
-        let rest = &record.operations;
-        let is_opcode = |word: &str| {
-            word.len() > 1
-                && word.starts_with(|c: char| c.is_ascii_alphabetic())
-                && record.game.parse_move(word).is_err()
-        };
-        let is_operation = |&(opcode, operands): &(&str, &str)| {
-            opcode.is_empty() || is_opcode(opcode) && (!operands.is_empty() || rest.contains(';'))
-        };
-        ensure!(
-            split_leniently(rest).0.first().is_none_or(is_operation),
-            "\"{}\" after the position is no EPD operation",
-            excerpt(rest)
-        );
-        Ok(record)
+        stray_text(&record.operations)?.map_or(Ok(record), |stray| bail!(stray))
     }
 }
 
@@ -210,6 +303,58 @@ mod tests {
     }
 
     #[test]
+    fn a_position_may_be_written_as_in_uci_even_above_the_first_fen() {
+        let after_e4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1";
+        let start = Game::default().fen();
+        for form in
+            ["startpos", "position startpos", &format!("position fen {start}"), &format!("Fen: {start}")]
+        {
+            let read = summary(format!("{form} moves e2e4\n{BOARD}").as_bytes());
+            assert_eq!(read, [format!("1 {after_e4} [moves e2e4]"), format!("2 {BOARD} 0 1 []")]);
+        }
+        for moves in ["e2e4 e7e5", "1. e4 e5", "moves e2e4 e7e5", "startpos e2e4"] {
+            assert!(
+                summary(format!("{moves}\n{BOARD}").as_bytes())[0].contains("moves` before them"),
+                "{moves}"
+            );
+        }
+    }
+
+    #[test]
+    fn nothing_after_a_position_is_misread_or_passed_over_in_silence() {
+        let read = |rest: &str| Record::parse(1, &format!("{BOARD}{rest}")).map(|record| record.warnings);
+        for rest in [
+            "\t1500",
+            "\t35",
+            " 1500",
+            " 0\t1500",
+            " 0 2,1500",
+            " 0.5",
+            " -12",
+            " 1-0",
+            " 0 1 Rh2",
+            " 0 1 h1h2 e8e7",
+            " 0 1 1. Rh2 Ke7",
+            "; e2e4",
+            " c4 e5",
+            " moves h1h2 1500",
+            " moves h1h2,1500",
+        ] {
+            assert!(read(rest).is_err(), "{rest}");
+        }
+        for rest in
+            [" 0 1 1500", " 0 1 [0.5]", " 0 1 junk", " bm Rh2;,1500", " bm Rh2; Rh3;", " c0 \"a; hmvc 9;"]
+        {
+            assert_eq!(read(rest).unwrap().len(), 1, "{rest}");
+        }
+        for rest in
+            [" 150", " 200 300", "\t3 9", " c4 \"e5\";", " c9 \"1-0\";", " ;D4 100", " noop;", " # Rh2"]
+        {
+            assert_eq!(read(rest).unwrap(), [""; 0], "{rest}");
+        }
+    }
+
+    #[test]
     fn only_operations_may_follow_a_typed_position() {
         for (rest, is_read) in [
             ("bm O-O; id \"a\";", true),
@@ -237,7 +382,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         let is_pgn = |head: &str| {
             std::fs::write(&file, format!("{head}\n\n# a\n# b\nby me\n\n{BOARD}\n")).unwrap();
-            input::open(file.path()).unwrap().is_pgn().unwrap()
+            input::open(file.path()).unwrap().contents().unwrap() == Contents::Games
         };
         assert_eq!(["[Test suite]", "1. e4 lines", "1. e4 e5", "[Event \"a\"]"].map(is_pgn), [false; 4]);
         assert_eq!(["1. e4 e5 *", "[Event \"a\"]\n[Site \"b\"]", "1. e4 {as in"].map(is_pgn), [true; 3]);

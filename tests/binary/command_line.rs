@@ -1,5 +1,6 @@
 //! `candor perft`, and how commands fail.
 
+use crate::explain::refusal;
 use crate::process::{run, stdout};
 use crate::root_table::KIWIPETE;
 
@@ -59,4 +60,42 @@ fn completions_and_manual_pages_know_the_commands() {
     let folder = tempfile::tempdir().unwrap();
     stdout(&["man", folder.path().to_str().unwrap()], "");
     assert!(folder.path().join("candor-perft.1").is_file());
+}
+
+const SEARCHERS: [(&str, &str); 4] = [
+    ("explain - --json --threads 2", "8/6k1/8/6K1/n7/8/4R3/8 w - -"),
+    ("score", "8/6k1/8/6K1/n7/8/4R3/8 w - -"),
+    ("epd - --json", "8/6k1/8/6K1/n7/8/4R3/8 w - - am Re1;"),
+    ("review - --json", "[FEN \"8/6k1/8/6K1/n7/8/4R3/8 w - -\"] Re1"),
+];
+
+#[test]
+fn every_command_that_searches_takes_the_engines_flags() {
+    let empty = tempfile::tempdir().unwrap();
+    let tables = std::env::var("CANDOR_SYZYGY").ok().filter(|folder| !folder.is_empty());
+    for (command, input) in SEARCHERS {
+        let words: Vec<_> = command.split(' ').chain(["--depth", "2"]).collect();
+        assert!(
+            run(&[&words[..], &["--hash", "1"]].concat(), input.as_bytes()).status.success(),
+            "{command}"
+        );
+        if let Some(tables) = &tables {
+            let output = run(&[&words[..], &["--syzygy", tables]].concat(), input.as_bytes());
+            assert!(
+                String::from_utf8(output.stdout).unwrap().replace(' ', "").contains("\"cp\":199"),
+                "{command}"
+            );
+        }
+    }
+    let serve = cfg!(feature = "serve").then_some("serve --port 0 --threads 2");
+    for command in ["explain", "score", "epd -", "review Cargo.toml"].into_iter().chain(serve) {
+        for (flag, value, cause) in [
+            ("--hash", "4000000000", "cannot allocate"),
+            ("--syzygy", "no such folder", "cannot read"),
+            ("--syzygy", empty.path().to_str().unwrap(), "holds no .rtbw"),
+        ] {
+            let said = refusal(&command.split(' ').chain([flag, value]).collect::<Vec<_>>());
+            assert!(said.contains(flag) && said.contains(cause), "{command}: {said}");
+        }
+    }
 }

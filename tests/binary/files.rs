@@ -74,3 +74,52 @@ fn a_debug_log_adds_the_whole_conversation_to_its_file() {
         ["# Candor", " >> go depth 1\n", " << bestmove ", ">> d\n"].map(|part| text.matches(part).count());
     assert_eq!(counts, [2, 2, 2, 0], "{text}");
 }
+
+#[test]
+fn a_code_page_is_named_or_else_taken_for_windows_1252_with_one_warning() {
+    let games = b"[White \"Dvo\xf8\xe1k\"]\n[Black \"\x8aim\xe1k\"]\n\n1. e4 *\n\n".repeat(2);
+    let suite = b"7k/8/6K1/8/8/8/8/R7 w - - bm Ra8; id \"Dvo\xf8\xe1k\";\n".repeat(2);
+    let sheet = b"name;fen\nDvo\xf8\xe1k;7k/8/6K1/8/8/8/8/R7 w - -\n".to_vec();
+    for (command, input) in
+        [("review --json", &games), ("score", &games), ("score --format csv", &sheet), ("epd --json", &suite)]
+    {
+        let read = |flags: &str, input: &[u8]| {
+            let command = format!("{command} - --depth 1 {flags}");
+            let output = run(&command.split_whitespace().collect::<Vec<_>>(), input);
+            let [printed, said] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+            (printed.contains("Dvořák"), printed.contains("Dvoøák"), said.matches("--encoding").count())
+        };
+        assert_eq!(read("", input), (false, true, 1), "{command}");
+        assert_eq!(read("--encoding cp1250", input), (true, false, 0), "{command}");
+        assert_eq!(
+            read("--encoding shift_jis", &[input, &b"\x81 "[..]].concat()),
+            (false, false, 1),
+            "{command}"
+        );
+        let unicode = format!("\u{feff}{}", encoding_rs::WINDOWS_1250.decode(input).0);
+        assert_eq!(read("--encoding cp1250", unicode.as_bytes()), (true, false, 0), "{command}");
+    }
+    assert!(
+        run(&["review", "-", "--depth", "1", "--encoding", "cp1250"], &games)
+            .stdout
+            .starts_with(&games[..40])
+    );
+    assert!(refusal(&["review", "-", "--encoding", "czech"]).contains("windows-1250"));
+}
+
+#[test]
+fn explain_takes_a_bare_fen_in_quotes_or_not() {
+    let fen = "7k/8/6K1/8/8/8/8/1R6 w - - 3 9";
+    for words in [vec![fen], fen.split(' ').collect()] {
+        assert_eq!(analysis(&[&words[..], &["--depth", "1"]].concat())["fen"], fen);
+    }
+    assert!(refusal(&["explain", fen, "--fen", fen]).contains("cannot be used with"));
+}
+
+#[test]
+fn uci_drops_a_stale_castling_right_once_chess960_is_switched_off() {
+    let position = "position fen 3k4/8/8/8/8/8/1r5P/R5K1 w Q - 0 1\ngo perft 1\n";
+    assert!(stdout(&[], position).contains("g1a1"));
+    let standard = stdout(&[], &format!("setoption name UCI_Chess960 value false\n{position}"));
+    assert!(standard.starts_with("info string warning: dropped the castling") && !standard.contains("g1a1"));
+}

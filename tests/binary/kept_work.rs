@@ -1,9 +1,11 @@
 //! No command loses finished work, or destroys a file, when it fails or is interrupted.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
-use crate::process::run;
+use crate::process::{run, spawn};
 
 fn review_to(page: &Path, games: &str) -> bool {
     run(&["review", "-", "--depth", "1", "--html", page.to_str().unwrap()], games.as_bytes()).status.success()
@@ -37,16 +39,72 @@ fn only_a_whole_page_replaces_a_file_and_only_a_page() {
     assert_eq!(names_in(folder.path()), ["page.html"]);
 }
 
+#[test]
+fn a_review_with_a_broken_game_replaces_nothing_and_keeps_its_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let [page, output] = ["page.html", "out.pgn"].map(|name| folder.path().join(name).display().to_string());
+    let review = |games: &str| {
+        run(&["review", "-", "--depth", "1", "--html", &page, "--output", &output], games.as_bytes())
+    };
+    assert!(!review("no game").status.success() && names_in(folder.path()).is_empty());
+    assert!(!review("1. e4 *\n1. e5 *").status.success());
+    assert_eq!(names_in(folder.path()), ["out.pgn", "page.html"]);
+    let earlier = [&page, &output].map(|path| fs::read(path).unwrap());
+    let failed = review("1. d4 *\n1. e5 *");
+    assert!(!failed.status.success() && String::from_utf8_lossy(&failed.stderr).contains("out.partial.pgn"));
+    assert_eq!([&page, &output].map(|path| fs::read(path).unwrap()), earlier);
+    assert_eq!(names_in(folder.path()), ["out.partial.pgn", "out.pgn", "page.html", "page.partial.html"]);
+}
+
+#[test]
+fn a_review_may_replace_its_input_but_not_with_json_or_a_page() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, page] = ["games.pgn", "page.html"].map(|name| folder.path().join(name).display().to_string());
+    fs::write(&games, "1. e4 *\n\n1. d4 *\n").unwrap();
+    let review =
+        |flags: &[&str]| run(&[&["review", &games, "--depth", "1", "--jobs", "1"], flags].concat(), b"");
+    let printed = review(&[]).stdout;
+    assert!(!review(&["--output", &games, "--json"]).status.success());
+    assert!(!review(&["--output", &page, "--html", &page.replace("page.", "./page.")]).status.success());
+    let replaced = review(&["--output", &games]);
+    assert!(replaced.status.success() && replaced.stdout.is_empty());
+    assert_eq!((fs::read(&games).unwrap(), names_in(folder.path())), (printed, vec!["games.pgn".into()]));
+}
+
+#[test]
+fn a_file_that_is_saved_during_a_review_is_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.pgn");
+    let mut child = spawn(&["review", "-", "--depth", "1", "--output", path.to_str().unwrap()]);
+    writeln!(child.stdin.as_ref().unwrap(), "1. e4 *").unwrap();
+    while fs::read(folder.path().join("out.partial.pgn")).unwrap_or_default().is_empty() {
+        writeln!(child.stdin.as_ref().unwrap(), "1. e4 *").unwrap();
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    fs::write(&path, "1. d4 *").unwrap();
+    child.stdin = None;
+    assert!(!child.wait_with_output().unwrap().status.success());
+    assert_eq!(fs::read_to_string(&path).unwrap(), "1. d4 *");
+}
+
+#[test]
+fn a_page_is_finished_after_the_reader_of_stdout_has_left() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    let mut child = spawn(&["review", "-", "--depth", "1", "--html", page.to_str().unwrap()]);
+    child.stdout = None;
+    child.stdin.take().unwrap().write_all(b"1. e4 *\n1. d4 *\n1. c4 *\n").unwrap();
+    assert!(child.wait_with_output().unwrap().status.success());
+    assert_eq!(fs::read_to_string(page).unwrap().matches(r#""complete":true"#).count(), 3);
+}
+
 #[cfg(target_os = "linux")]
 mod on_linux {
     use std::fs::File;
-    use std::io::Write;
     use std::os::unix::process::ExitStatusExt;
     use std::process::{Command, Stdio};
-    use std::time::Duration;
 
     use super::*;
-    use crate::process::spawn;
 
     /// The stdout of a command that gets Ctrl-C once it has computed for a third of a second.
     fn interrupted(arguments: &[&str], input: &str) -> String {
@@ -92,6 +150,17 @@ mod on_linux {
         assert!(
             fs::read_to_string(folder.path().join("page.partial.html")).unwrap().contains(r#""san":"e4""#)
         );
+    }
+
+    #[test]
+    fn an_interrupted_review_leaves_its_output_as_it_was() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("games.pgn").display().to_string();
+        let games = format!("1. e4 *\n\n{}", "Nf3 Nf6 Ng1 Ng8 ".repeat(400));
+        fs::write(&path, &games).unwrap();
+        interrupted(&["review", &path, "--budget", "100", "--output", &path], "");
+        assert_eq!(fs::read_to_string(&path).unwrap(), games);
+        assert!(fs::read_to_string(folder.path().join("games.partial.pgn")).unwrap().contains("[%eval"));
     }
 
     #[test]

@@ -152,6 +152,38 @@ fn what_people_wrote_is_kept_and_a_second_review_adds_nothing() {
 }
 
 #[test]
+fn a_stale_score_is_replaced_however_it_is_written() {
+    for stale in [
+        "{[%eval\n9.99]}",
+        "{[%eval\r\n9.99,20] }",
+        "{[%eval\t9.99]}",
+        "; [%eval 9.99]\n",
+        "(1. d4) {[%eval 9.99]}",
+    ] {
+        assert!(!review(&format!("1. e4 {stale} e5")).contains("9.99"), "{stale}");
+    }
+    assert!(review("1. e4 {[%evaluator me] [%eval 9.99]}").contains("{[%evaluator me] }"));
+}
+
+#[test]
+fn glyphs_comments_and_variations_stand_in_that_order_in_every_review() {
+    let once = stdout(&REVIEW, &SCHOLAR.replace("Nf6", "Nf6 {text} $18 (3... Nh6) {later}"));
+    let flat = review(&once);
+    assert!(
+        flat.contains("Nf6 $4 $18 {text} {later} { [%eval #1] ") && flat.contains("] } ( 3... Nh6 ) ("),
+        "{flat}"
+    );
+    assert_eq!(stdout(&REVIEW, &once), once);
+}
+
+#[test]
+fn in_standard_chess_no_stale_castling_is_missed() {
+    let output = run(&REVIEW, b"[Variant \"Standard\"] [FEN \"3k4/8/8/8/8/8/1r5P/R5K1 w Q - 0 1\"] 1. h3");
+    assert!(!String::from_utf8_lossy(&output.stdout).contains("O-O"));
+    assert!(output.stderr.starts_with(b"warning: game 1: dropped the castling right on a1"));
+}
+
+#[test]
 fn a_broken_game_is_named_and_passes_through_between_reviewed_ones() {
     let broken = "[White \"B\"]\r\n\r\n1.e4   e5 2. Ke3 {sic} Nc6 *\r\n\r\n";
     let output = run(&REVIEW, format!("{SCHOLAR}\n{broken}{SCHOLAR}").as_bytes());

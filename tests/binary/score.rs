@@ -1,7 +1,9 @@
 //! `candor score`.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -102,9 +104,7 @@ fn a_bad_record_gets_its_line_and_the_others_go_on() {
 fn csv_has_a_row_for_each_move_and_its_text_stays_text() {
     let input = format!("{MATE_IN_TWO} id \"=1+1, a\";\n{STALEMATE} id \" @b\";\n@rubbish\n");
     let output = run(&["score", "--depth", "4", "--format", "csv", "--odds", "--lines"], input.as_bytes());
-    let mut reader = csv::Reader::from_reader(&output.stdout[..]);
-    let rows: Vec<std::collections::HashMap<String, String>> =
-        reader.deserialize().map(Result::unwrap).collect();
+    let rows = csv_rows(str::from_utf8(&output.stdout).unwrap());
     let cells = |row: usize, names: &str| names.split(' ').map(|name| &*rows[row][name]).collect::<Vec<_>>();
     assert_eq!(rows.len(), 21 + 1 + 1);
     assert_eq!(
@@ -158,30 +158,159 @@ fn a_run_resumes_wherever_it_was_cut_and_never_touches_another_file() {
     }
 }
 
+/// Whether a resumed run succeeds, and what it says.
+fn resumed(path: &Path, flags: &str, input: &str) -> (bool, String) {
+    let command = ["score", "--resume", path.to_str().unwrap()].into_iter().chain(flags.split_whitespace());
+    let output = run(&command.collect::<Vec<_>>(), input.as_bytes());
+    (output.status.success(), String::from_utf8(output.stderr).unwrap())
+}
+
 #[test]
-fn a_timed_run_resumes_only_with_the_fields_that_it_began_with() {
+fn a_run_resumes_only_with_the_settings_that_it_began_with_and_names_the_difference() {
     let folder = tempfile::tempdir().unwrap();
-    for format in ["jsonl", "csv"] {
-        let path = folder.path().join(format);
-        let resumes = |fields: &[&str], positions: usize| {
-            let command = [
-                "score",
-                "--budget",
-                "1",
-                "--no-header",
-                "--format",
-                format,
-                "--resume",
-                path.to_str().unwrap(),
-            ];
-            run(&[&command, fields].concat(), fens()[..positions].join("\n").as_bytes()).status.success()
-        };
-        assert!(resumes(&["--odds"], 1));
+    let two = fens()[..2].join("\n");
+    for (name, header) in [("a.jsonl", ""), ("b.csv", ""), ("c.TSV", "--no-header")] {
+        let path = folder.path().join(name);
+        assert!(resumed(&path, &format!("--budget 1 --odds {header}"), fens()[0]).0);
         let kept = fs::read(&path).unwrap();
-        for fields in [&[][..], &["--lines"], &["--odds", "--lines"]] {
-            assert!(!resumes(fields, 2) && fs::read(&path).unwrap() == kept, "{format} {fields:?}");
+        for (flags, difference) in [
+            ("--budget 10 --odds", "with --budget 1, not --budget 10;"),
+            ("--odds", "with --budget 1, not --budget 1000;"),
+            ("--depth 1 --odds", "with --budget 1, not --depth 1;"),
+            ("--budget 1 --odds --nodes 99", "without --nodes 99;"),
+            ("--budget 1 --odds --hash 1", "without --hash 1;"),
+            ("--budget 1 --lines", "with --odds, not --lines;"),
+            ("--budget 1", "with --odds;"),
+            ("--budget 1 --odds --shard 2/2", "--shard"),
+        ] {
+            let (has_resumed, said) = resumed(&path, &format!("{flags} {header}"), &two);
+            assert!(!has_resumed && said.contains(difference), "{name} {flags}: {said}");
+            assert_eq!(fs::read(&path).unwrap(), kept);
         }
-        assert!(resumes(&["--odds"], 2));
+        let flags = format!("--odds --budget 1 --hash 16 --jobs 3 {header}");
+        assert_eq!(resumed(&path, &flags, &two), (true, String::new()));
+    }
+    let start = |name| fs::read_to_string(folder.path().join(name)).unwrap()[..5].to_owned();
+    assert_eq!(["a.jsonl", "b.csv", "c.TSV"].map(start), ["{\"ver", "file,", "\t1\t\t\t"]);
+    assert!(resumed(&folder.path().join("b.csv"), "--format jsonl", &two).1.contains("with --format csv"));
+}
+
+#[test]
+fn scores_by_version_0_1_are_resumed_in_their_own_form() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = "7k/8/6K1/8/8/8/8/R7 b - - id \"one\";\n7k/8/6K1/8/8/8/8/1R6 b - -\n";
+    for (name, old, added) in [
+        ("a.jsonl", include_str!("../released/scores.jsonl"), r#"{"version":1,"line":2,"fen":"7k/"#),
+        ("a.csv", include_str!("../released/scores.csv"), ",2,,,,7k/"),
+    ] {
+        let path = folder.path().join(name);
+        fs::write(&path, old).unwrap();
+        let (has_resumed, said) = resumed(&path, "--budget 5", input);
+        assert!(has_resumed && said.contains("cannot be checked"), "{said}");
+        let text = fs::read_to_string(path).unwrap();
+        let new = text.strip_prefix(old).unwrap();
+        assert!(new.starts_with(added) && !new.contains("budget") && new.lines().count() == 1, "{new}");
+    }
+}
+
+const PUZZLES: &str = "PuzzleId,FEN,Moves,Popularity,Themes,depth\r\n\
+    a1,7k/8/6K1/8/8/8/8/R7 b - - 0 2,h8g8 a1a8,-35,\"mate, \"\"short\"\"\nending\",=1+1\r\n\
+    b2,\"7k/8/6K1/8/8/8/8/1R6 b - -\",h8g8,1500,,7\r\n";
+
+fn csv_rows(text: &str) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+fn the_other_columns_of_a_csv_pass_through() {
+    let tables = score(&["--depth", "2"], PUZZLES);
+    assert_eq!(column(&tables, "line"), json!([2, 4]));
+    assert_eq!(
+        column(&tables, "fen"),
+        json!(["7k/8/6K1/8/8/8/8/R7 b - - 0 2", "7k/8/6K1/8/8/8/8/1R6 b - - 0 1"])
+    );
+    assert_eq!(tables[1]["input"], "7k/8/6K1/8/8/8/8/1R6 b - -");
+    let themes = "mate, \"short\"\nending";
+    assert_eq!(
+        tables[0]["columns"],
+        json!({"PuzzleId": "a1", "Moves": "h8g8 a1a8", "Popularity": "-35", "Themes": themes, "depth": "=1+1"})
+    );
+    let whole = stdout(&["score", "--depth", "2", "--format", "csv"], PUZZLES);
+    let cells = ["PuzzleId", "Popularity", "Themes", "depth", "input_depth", "mate"]
+        .map(|name| csv_rows(&whole)[0][name].clone());
+    assert_eq!(cells, ["a1", "-35", themes, "2", "'=1+1", "-1"]);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scores.csv");
+    for cut in [whole.find("ending\",").unwrap(), whole.rfind(",4,").unwrap(), whole.len() - 2] {
+        fs::write(&path, &whole[..cut]).unwrap();
+        assert!(resumed(&path, "--depth 2", PUZZLES).0 && fs::read_to_string(&path).unwrap() == whole);
+    }
+    assert!(!resumed(&path, "--depth 2", &PUZZLES.replace("1500", "1600")).0);
+
+    let rated = &score(&["--depth", "1"], "8/8/4k3/8/8/8/8/R3K3 w - -\t1500")[0];
+    assert_eq!((&rated["ending"], &rated["columns"]), (&Value::Null, &json!({"column_2": "1500"})));
+}
+
+#[test]
+fn a_game_gives_its_tags_and_the_played_moves_rank_and_loss() {
+    let game = "[White \"Tal, M\"]\n[Odd \"x\"]\n\n1. f3 e5 2. g4 Qh4# 0-1";
+    let tables = score(&["--depth", "2"], game);
+    for table in &tables[..4] {
+        let own = &table["moves"][table["played_rank"].as_u64().unwrap() as usize - 1];
+        assert_eq!(
+            (&own["uci"], &table["tags"]),
+            (&table["played"], &json!({"White": "Tal, M", "Odd": "x"}))
+        );
+        let cp = |row: &Value| row["score"]["cp"].as_i64();
+        cp(own)
+            .into_iter()
+            .for_each(|own| assert_eq!(table["played_loss"], cp(&table["moves"][0]).unwrap() - own));
+    }
+    assert_eq!(column(&tables[2..], "played_loss"), json!([null, 0, null]));
+    assert!(tables[2]["played_chances_lost"].as_f64().unwrap() > 15.0);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("puzzles.csv");
+    fs::write(&path, PUZZLES).unwrap();
+    let rows =
+        csv_rows(&stdout(&["score", "--depth", "2", "--format", "csv", "-", path.to_str().unwrap()], game));
+    let cells = ["White", "other_tags", "played_rank", "PuzzleId"].map(|name| &*rows[0][name]);
+    assert_eq!(cells, ["Tal, M", r#"{"Odd":"x"}"#, &tables[0]["played_rank"].to_string(), ""]);
+    assert_eq!(rows[rows.len() - 1]["PuzzleId"], "b2");
+}
+
+#[test]
+fn shards_make_up_the_whole_and_are_numbered_as_it_is() {
+    for input in [&fens()[..5].join("\n\n"), PUZZLES, "1. e4 *\n\n1. d4 d5 *\n\n1. c4 *\n\n1. f4 *"] {
+        let shards = ["1/3", "2/3", "3/3"].map(|shard| score(&["--depth", "1", "--shard", shard], input));
+        assert!(!shards[0].is_empty() && !shards[1].is_empty());
+        let mut joined = shards.concat();
+        joined.sort_by_key(|table| table["line"].as_u64());
+        assert_eq!(joined, score(&["--depth", "1"], input));
+    }
+    for shard in ["0/2", "3/2", "2", "1/0"] {
+        assert!(refusal(&["score", "--shard", shard]).contains("from 1 to N"));
+    }
+}
+
+#[test]
+fn no_input_is_written_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = ["a.epd", "b.epd"].map(|name| folder.path().join(name));
+    fs::write(&first, MATE_IN_TWO).unwrap();
+    for held in [MATE_IN_TWO, ""] {
+        fs::write(&second, held).unwrap();
+        let command = || {
+            let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_candor"));
+            command.args(["score", "--depth", "1"]).args([&first, &second]);
+            command
+        };
+        let appended = fs::File::options().append(true).open(&second).unwrap();
+        for refused in [command().stdout(appended), command().arg("--resume").arg(&second)] {
+            assert_eq!(refused.output().unwrap().status.code(), Some(1));
+            assert_eq!(fs::read_to_string(&second).unwrap(), held);
+        }
     }
 }
 

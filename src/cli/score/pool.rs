@@ -30,7 +30,7 @@ struct Outbox<R, D> {
 pub fn in_order<T, R: Send + 'static, W: FnMut(T) -> Result<R> + Send + 'static>(
     items: impl Iterator<Item = T> + Send + 'static,
     threads: usize,
-    new_worker: impl Fn() -> W,
+    new_worker: impl Fn() -> Result<W>,
     deliver: impl FnMut(R) -> Result<()> + Send + 'static,
 ) -> Result<()> {
     let pool = Arc::new(Pool {
@@ -43,7 +43,7 @@ pub fn in_order<T, R: Send + 'static, W: FnMut(T) -> Result<R> + Send + 'static>
     threads::start_workers(threads, || {
         let (pool, sender, work) = (pool.clone(), sender.clone(), new_worker());
         move || {
-            let end = catch_unwind(AssertUnwindSafe(|| pool.serve(work)));
+            let end = catch_unwind(AssertUnwindSafe(|| pool.serve(work?)));
             let _ = sender.send(end.unwrap_or_else(|_| Err(anyhow!("internal failure"))));
         }
     })?;
@@ -89,7 +89,7 @@ mod tests {
             Ok(number)
         };
         let items = (0..3000).inspect(|_| _ = TAKEN.fetch_add(1, SeqCst));
-        in_order(items, 4, || work, move |number| Ok(sender.send(number)?)).unwrap();
+        in_order(items, 4, || Ok(work), move |number| Ok(sender.send(number)?)).unwrap();
         assert!(delivered.try_iter().eq(0..3000));
     }
 }

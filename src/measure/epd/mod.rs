@@ -20,7 +20,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use task::Task;
 
-use crate::engine::{DAY_MILLISECONDS, Limits, threads};
+use crate::engine::{DAY_MILLISECONDS, Limits, RootScores, threads};
+use crate::flags::{EncodingFlag, EngineFlags, JobsFlag};
 use crate::interrupt;
 use crate::rules::input;
 use crate::rules::lines::tell;
@@ -46,9 +47,12 @@ pub struct Args {
     /// Nodes for each position
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// Positions to search at once, each on one thread [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[command(flatten)]
+    jobs: JobsFlag,
+    #[command(flatten)]
+    engine: EngineFlags,
+    #[command(flatten)]
+    encoding: EncodingFlag,
     /// Print every position's answer as JSON
     #[arg(long)]
     json: bool,
@@ -71,8 +75,9 @@ struct Results {
 }
 
 pub fn run(arguments: Args) -> Result<()> {
-    let Args { file, budget, depth, nodes, jobs, json } = arguments;
-    let input::Input { name, reader, .. } = records::open_input(&file)?;
+    let Args { file, budget, depth, nodes, jobs, engine, encoding, json } = arguments;
+    engine.check()?;
+    let input::Input { name, reader, .. } = records::without_games(encoding.open(&file)?)?;
     let (mut tasks, mut errors) = (Vec::new(), Vec::new());
     for record in records::read_past_faults(reader) {
         ensure!(tasks.len() + errors.len() < MAX_POSITIONS, "{name} has more than {MAX_POSITIONS} positions");
@@ -89,7 +94,7 @@ pub fn run(arguments: Args) -> Result<()> {
     let limits = Limits { move_time: budget.map(Duration::from_millis), depth, nodes, ..Limits::default() };
     let asked = tasks.len();
     interrupt::catch(|| {});
-    let positions = answer_all(tasks.into(), &limits, jobs.map_or_else(threads::cores, usize::from))?;
+    let positions = answer_all(tasks.into(), &limits, jobs.count(), &engine)?;
     let (solved, total) = (positions.iter().filter(|answer| answer.solved).count(), positions.len());
     let points = positions.iter().filter_map(|answer| answer.points).reduce(Points::plus);
     let unfinished = (total < asked).then(|| asked - total);
@@ -110,7 +115,7 @@ fn to_task(record: Record, name: &str) -> Result<Task> {
 }
 
 /// The answers come in the order of the tasks. After Ctrl-C they are those that were finished.
-fn answer_all(tasks: Arc<[Task]>, limits: &Limits, jobs: usize) -> Result<Vec<Answer>> {
+fn answer_all(tasks: Arc<[Task]>, limits: &Limits, jobs: usize, flags: &EngineFlags) -> Result<Vec<Answer>> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} positions, {msg}, {eta} left")?;
     let bar = ProgressBar::new(tasks.len() as u64).with_style(style).with_message("0 solved");
     let (sender, finished) = crossbeam_channel::unbounded();
@@ -118,24 +123,28 @@ fn answer_all(tasks: Arc<[Task]>, limits: &Limits, jobs: usize) -> Result<Vec<An
     threads::start_workers(jobs.min(tasks.len()), || {
         let (tasks, tickets, limits, sender) =
             (tasks.clone(), tickets.clone(), limits.clone(), sender.clone());
-        let mut engine = super::plain_engine();
-        engine.options.move_overhead = Duration::ZERO;
+        let engine = flags.engine();
         move || {
+            let mut engine = match engine {
+                Ok(engine) => engine,
+                Err(error) => return drop(sender.send(Err(error))),
+            };
+            engine.options.root_scores = RootScores::Off;
             while let Some(task) = tasks.get(tickets.fetch_add(1, Relaxed))
-                && sender.send(Answer::search(&mut engine, task, &limits)).is_ok()
+                && sender.send(Ok(Answer::search(&mut engine, task, &limits))).is_ok()
             {}
         }
     })?;
     drop(sender);
     let (mut answers, mut solved) = (Vec::new(), 0);
-    while let Some(answer) = interrupt::receive(&finished) {
+    while let Some(answer) = interrupt::receive(&finished).transpose()? {
         solved += usize::from(answer.solved);
         bar.set_message(format!("{solved} solved"));
         bar.inc(1);
         answers.push(answer);
     }
     bar.finish_and_clear();
-    answers.extend(finished.try_iter());
+    answers.extend(finished.try_iter().flatten());
     ensure!(answers.len() == tasks.len() || interrupt::has_come(), "a search failed");
     answers.sort_by_key(|answer| answer.line);
     Ok(answers)

@@ -54,7 +54,7 @@ fn a_comment_may_award_points() {
     let answer = |operations| {
         let task = task(WINS_THE_QUEEN, operations).unwrap();
         let warnings = task.warnings.concat();
-        let answer = answer_all([task].into(), &limits, 1).unwrap().remove(0);
+        let answer = answer_all([task].into(), &limits, 1, &EngineFlags::default()).unwrap().remove(0);
         (answer.solved, answer.points.map(|points| points.to_string()).unwrap_or_default(), warnings)
     };
     assert_eq!(
@@ -108,7 +108,8 @@ fn a_task_is_solved_only_if_all_its_demands_are_met() {
         .map(|(line, (fen, operations, _))| Task { line, ..task(fen, operations).unwrap() })
         .collect();
     let limits = Limits { depth: Some(6), ..Limits::default() };
-    let [alone, shared] = [1, 3].map(|jobs| answer_all(tasks.clone(), &limits, jobs).unwrap());
+    let [alone, shared] =
+        [1, 3].map(|jobs| answer_all(tasks.clone(), &limits, jobs, &EngineFlags::default()).unwrap());
     assert_eq!(alone.iter().map(|answer| answer.solved).collect::<Vec<_>>(), cases.map(|case| case.2));
     assert_eq!(serde_json::to_value(&alone).unwrap(), serde_json::to_value(&shared).unwrap());
     let failure = alone[1].to_string();

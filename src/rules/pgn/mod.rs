@@ -12,9 +12,9 @@ mod write;
 use shakmaty::{Chess, Move, Position};
 
 use super::Game;
-pub use parse::{MAX_PLIES, PgnWarning};
+pub use parse::{MAX_PLIES, PgnWarning, castling_mode};
 pub use split::{Piece, PieceKind, Pieces, is_surely_movetext};
-pub use words::move_words;
+pub use words::{move_words, starts_with_move};
 
 /// How a side's passing is written.
 pub const NULL_MOVE: &str = "--";

@@ -133,3 +133,7 @@ pub fn move_words(text: &str) -> impl Iterator<Item = String> {
     let words = lexemes(text.as_bytes(), 0).filter(|one| !matches!(one.kind, Kind::Number | Kind::Glyph));
     words.map(|one| to_text(one.text)).filter(|word| !bare_move(word).is_empty())
 }
+
+pub fn starts_with_move(text: &str) -> bool {
+    lexemes(text.as_bytes(), 0).find(|one| one.kind != Kind::Number).is_some_and(|first| is_move(&first))
+}

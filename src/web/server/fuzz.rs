@@ -16,7 +16,11 @@ fn find(bytes: &[u8], part: &[u8]) -> Option<usize> {
 pub fn requests(bytes: &[u8]) {
     thread_local! {
         static RUNTIME: tokio::runtime::Runtime = http::runtime().unwrap();
-        static SERVER: Server = Server { port: 80, searcher: Searcher::new(Duration::ZERO), study: Study::new(Duration::ZERO) };
+        static SERVER: Server = Server {
+            port: 80,
+            searcher: Searcher::new(Default::default(), Duration::ZERO),
+            study: Study::new(Default::default(), Duration::ZERO),
+        };
     }
     let mut request = bytes.to_vec();
     if let (Some(at), Some(head)) = (find(bytes, LENGTH), find(bytes, b"\r\n\r\n")) {

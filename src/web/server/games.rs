@@ -79,6 +79,11 @@ pub fn read(pgn: &[u8], control: &Control, mut send: impl FnMut(Vec<u8>)) {
 fn read_each(pgn: &[u8], control: &Control, mut take: impl FnMut(&Tree)) -> Result<Vec<String>> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(pgn);
     let (mut warnings, mut first_fault, mut number, mut taken) = (Warnings::default(), None, 0, 0);
+    if str::from_utf8(pgn).is_err() && encoding_rs::Encoding::for_bom(pgn).is_none() {
+        warnings.add(
+            "the file is not Unicode, so it is read as Windows-1252; if names look wrong, save it as UTF-8",
+        );
+    }
     let mut is_cut = false;
     for piece in Pieces::new(BufReader::new(decoded)).take_while(|_| !control.is_stopped()) {
         let piece = piece?;

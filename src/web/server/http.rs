@@ -25,7 +25,9 @@ use super::search::Searcher;
 use super::state;
 use super::stream::Stream;
 use super::study::Study;
+use crate::engine::Engine;
 use crate::engine::threads::STACK_BYTES;
+use crate::flags::ThreadedFlags;
 use crate::web::page::served_file;
 
 const JSON_LIMIT: (usize, &str) = (256 << 10, "256 KiB");
@@ -64,12 +66,12 @@ pub fn protocol() -> http1::Builder {
     protocol
 }
 
-pub async fn serve(listener: std::net::TcpListener) -> Result<()> {
+pub async fn serve(listener: std::net::TcpListener, engine: Engine, flags: ThreadedFlags) -> Result<()> {
     listener.set_nonblocking(true)?;
     let server = Arc::new(Server {
         port: listener.local_addr()?.port(),
-        searcher: Searcher::new(MAX_BUDGET),
-        study: Study::new(MAX_STUDY_BUDGET),
+        searcher: Searcher::new(engine, MAX_BUDGET),
+        study: Study::new(flags, MAX_STUDY_BUDGET),
     });
     let listener = TcpListener::from_std(listener)?;
     let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));

@@ -64,8 +64,8 @@ impl Drop for StopOnDrop {
 }
 
 impl Searcher {
-    pub fn new(max_budget: Duration) -> Self {
-        Self { engine: Arc::new(Mutex::new(Engine::new())), max_budget }
+    pub fn new(engine: Engine, max_budget: Duration) -> Self {
+        Self { engine: Arc::new(Mutex::new(engine)), max_budget }
     }
 
     pub async fn search(&self, request: Request) -> Result<Answer> {

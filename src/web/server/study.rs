@@ -13,9 +13,10 @@ use tokio::sync::Semaphore;
 use super::games::{self, Tree};
 use super::state::Replay;
 use super::stream::Stream;
-use crate::engine::{Engine, Event, Limits, Report, RootScores, threads};
+use crate::engine::{Event, Limits, Report, RootScores, threads};
 use crate::explain::analysis::Depth;
 use crate::explain::wording::ending_text;
+use crate::flags::ThreadedFlags;
 use crate::review::{Detail, Effort, Reviewer};
 use crate::rules::pgn::Record;
 
@@ -49,6 +50,7 @@ pub struct ReviewRequest {
 }
 
 pub struct Study {
+    flags: ThreadedFlags,
     analyses: Arc<Semaphore>,
     reviews: Arc<Semaphore>,
     readings: Arc<Semaphore>,
@@ -56,9 +58,10 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn new(max_budget: Duration) -> Self {
+    pub fn new(flags: ThreadedFlags, max_budget: Duration) -> Self {
         let places = |count| Arc::new(Semaphore::new(count));
         Self {
+            flags,
             analyses: places(MAX_ANALYSES),
             reviews: places(MAX_REVIEWS),
             readings: places(MAX_READINGS),
@@ -79,11 +82,17 @@ impl Study {
     pub fn analyse(&self, request: AnalysisRequest) -> Result<Stream> {
         let game = Replay::new(request.fen.as_deref(), &request.moves)?.end;
         let limits = Limits::default().time(self.budget(request.budget, 1000));
+        let flags = self.flags.clone();
         Ok(Stream::start(self.analyses.clone(), move |speaker, control| {
             let turn = game.position().turn().fold_wb("white", "black");
             let ending = game.ending().map(ending_text);
             speaker.say(&json!({ "start": { "fen": game.fen(), "turn": turn, "ending": ending } }));
-            let mut engine = Engine::new();
+            let mut engine = match flags.engine() {
+                Ok(engine) => engine,
+                Err(error) => {
+                    return speaker.say(&json!({ "error": format!("the analysis failed: {error:#}") }));
+                }
+            };
             engine.options.root_scores = RootScores::All;
             engine.options.trace = request.trace;
             engine.search(&game, &limits, control, |event| {
@@ -106,6 +115,7 @@ impl Study {
             record.turns = noted.turns;
         }
         let effort = Effort::time(self.budget(request.budget, 300));
+        let flags = self.flags.engine.clone();
         Ok(Stream::start(self.reviews.clone(), move |speaker, control| {
             let told = Mutex::new(0);
             let progress = |done: f64| {
@@ -116,8 +126,8 @@ impl Study {
                     speaker.say(&json!({ "progress": f64::from(percent) / 100.0 }));
                 }
             };
-            let mut reviewer = Reviewer::new(threads::cores(), effort, Detail::Tables);
-            let review = reviewer.review(1, &mut record, control, &progress).map_err(anyhow::Error::from);
+            let review = Reviewer::new(&flags, threads::cores(), effort, Detail::Tables)
+                .and_then(|mut reviewer| Ok(reviewer.review(1, &mut record, control, &progress)?));
             match review.and_then(|review| Ok((review, Tree::new(record)?))) {
                 Ok((mut review, game)) => {
                     review.pack();
