@@ -53,7 +53,7 @@ impl EngineFlags {
         let Some(folders) = &self.syzygy else {
             return self.hash.map_or(Ok(()), |_| self.engine().map(drop));
         };
-        for folder in split_paths(folders) {
+        for folder in split_paths(folders).filter(|folder| folders.is_empty() || folder != Path::new("")) {
             folder.read_dir().with_context(|| format!("--syzygy: cannot read \"{}\"", folder.display()))?;
         }
         for left_out in self.without_tablebases()?.load_tablebases(folders) {

@@ -10,7 +10,7 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
 
-use super::lines::{MAX_LINE_BYTES, to_text, warn};
+use super::lines::{MAX_LINE_BYTES, is_line_end, to_text, warn};
 use super::{pgn, records, sheet};
 
 /// How a packed file starts, what packed it, and the command that prints its contents.
@@ -155,10 +155,9 @@ impl Input {
             }
             let line = &head[start..];
             let text = to_text(line);
-            let starts_game = || line.split(|&byte| byte == b'\r').any(pgn::starts_game);
-            if !expects_position && starts_game() && !text.starts_with(['#', '/']) {
+            if !expects_position && pgn::starts_game(line) && !text.starts_with(['#', '/']) {
                 // A title above positions may start like a game, as `1. e4 lines` does.
-                let later = self.reader.buffer().split(|&byte| byte == b'\n');
+                let later = self.reader.buffer().split(is_line_end);
                 let is_tag = |line: &[u8]| line.starts_with(b"[") && line.contains(&b'"');
                 let lines = [line].into_iter().chain(later.take_while(|line| !is_tag(line)));
                 let mut titles = lines.take_while(|line| !pgn::is_surely_movetext(line) || is_position(line));
@@ -175,9 +174,16 @@ impl Input {
         Ok(contents)
     }
 
+    /// Up to and including the next CR or LF.
     fn read_line(&mut self, into: &mut Vec<u8>, most: usize) -> Result<usize> {
-        let read = (&mut self.reader).take(most as u64).read_until(b'\n', into);
-        read.with_context(|| format!("cannot read {}", self.name))
+        let start = into.len();
+        for byte in (&mut self.reader).take(most as u64).bytes() {
+            into.push(byte.with_context(|| format!("cannot read {}", self.name))?);
+            if into.last().is_some_and(is_line_end) {
+                break;
+            }
+        }
+        Ok(into.len() - start)
     }
 
     fn put_back(&mut self, mut head: Vec<u8>) {

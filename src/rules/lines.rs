@@ -28,6 +28,39 @@ pub fn read_line(input: &mut impl BufRead) -> Result<Option<String>, LineError> 
     Ok(Some(line))
 }
 
+pub fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+/// Reads CRLF, and the lone CR of old Macs, as LF.
+pub struct LfEnds<R> {
+    input: R,
+    after_return: bool,
+}
+
+impl<R> LfEnds<R> {
+    pub fn new(input: R) -> Self {
+        Self { input, after_return: false }
+    }
+}
+
+impl<R: Read> Read for LfEnds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (length, mut kept) = (self.input.read(buffer)?, 0);
+            for at in 0..length {
+                let byte = buffer[at];
+                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                kept += usize::from(!(byte == b'\n' && self.after_return));
+                self.after_return = byte == b'\r';
+            }
+            if kept > 0 || length == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
 /// Text from UTF-8, or else from Windows-1252, which ChessBase and Word write, and which holds the Latin-1 of the
 /// PGN standard.
 pub fn to_text(bytes: &[u8]) -> String {

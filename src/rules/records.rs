@@ -1,21 +1,21 @@
 //! Files of one position a line, in EPD or FEN: books and test suites.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::num::NonZeroU32;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use shakmaty::CastlingMode;
+use shakmaty::{CastlingMode, Position};
 
 use super::Game;
 use super::input::{self, Contents, Input};
-use super::lines::{LineError, excerpt, read_line};
+use super::lines::{LfEnds, LineError, excerpt, read_line};
 use super::operations::{QUOTES, split_leniently};
 use super::pgn::{move_words, starts_with_move};
 use super::sheet::DELIMITERS;
 
 /// No game goes on past the seventy-five-move rule.
-const MAX_CLOCK: u64 = 150;
+pub const MAX_CLOCK: u64 = 150;
 /// Input without line ends, such as /dev/zero, may never have a next line.
 const MAX_SKIPPED_BYTES: u64 = 64 << 20;
 
@@ -62,7 +62,8 @@ pub fn on_line<T>(line: usize, read: Result<T>) -> Result<T> {
 }
 
 /// The number and text of each line that should hold a position.
-pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = (usize, Result<String>)> {
+pub fn lines(input: impl Read) -> impl Iterator<Item = (usize, Result<String>)> {
+    let mut input = BufReader::new(LfEnds::new(input));
     let (mut line, mut started, mut failed) = (0, false, false);
     std::iter::from_fn(move || {
         while !failed {
@@ -72,10 +73,6 @@ pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = (usize, Result<Str
                 Ok(None) => {
                     failed = true;
                     return Some((0, Err(anyhow!("no positions found"))));
-                }
-                // Such a file would otherwise pass as one comment, or as one record's operations.
-                Ok(Some(text)) if text.contains('\r') => {
-                    Err(anyhow!("lines must end in LF or CRLF, not in CR alone"))
                 }
                 Ok(Some(text)) if is_comment(&text) => continue,
                 Ok(Some(text)) if !(started || is_record(&text) || is_move_list(&text)) => continue,
@@ -108,7 +105,14 @@ pub fn is_record(text: &str) -> bool {
         after_startpos(cell).is_some()
             || cell.split_whitespace().any(|word| is_board(word) || is_opcode(word))
     };
-    !is_comment(text) && (starts_like_fen(text) || text.split(DELIMITERS).any(holds_position))
+    let words = text.split_whitespace();
+    let is_turn_and_rights = |(turn, rights): (&str, &str)| {
+        matches!(turn, "w" | "b") && rights.chars().all(|right| "KQkq".contains(right))
+    };
+    !is_comment(text)
+        && (starts_like_fen(text)
+            || text.split(DELIMITERS).any(holds_position)
+            || words.clone().zip(words.skip(1)).any(is_turn_and_rights))
 }
 
 pub fn starts_like_fen(text: &str) -> bool {
@@ -129,10 +133,10 @@ fn is_board(word: &str) -> bool {
     word.matches('/').count() >= 4 && !word.contains("://")
 }
 
-/// Moves and nothing else, which no title is.
+/// Moves and nothing else, or those of a `position` command. No title is that, unless it is as short as `B1`.
 fn is_move_list(text: &str) -> bool {
-    let list = after_word(text, "moves").unwrap_or(text);
-    move_words(list).all(|word| starts_with_move(&word)) && move_words(list).nth(1).is_some()
+    let list = text.rsplit_once("moves ").map_or(text, |(_, list)| list);
+    text.len() > 3 && starts_with_move(list) && move_words(list).all(|word| starts_with_move(&word))
 }
 
 fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
@@ -173,7 +177,7 @@ fn split_fen(text: &str) -> Result<(&str, &str)> {
         }
         _ => None,
     };
-    match doubtful {
+    match doubtful.filter(|_| starts_with_position(text)) {
         Some(word) => bail!(
             "\"{}\" stands where the FEN's clocks belong; write both clocks, and other columns as CSV on every line",
             excerpt(word)
@@ -224,13 +228,19 @@ impl Record {
 
     /// `mode` is the game that the user has named, if any.
     pub fn parse_in(line: usize, text: &str, mode: Option<CastlingMode>) -> Result<Self> {
-        ensure!(!is_move_list(text), "these are moves, and no position; write `startpos moves` before them");
+        ensure!(
+            starts_with_position(text) || !is_move_list(text),
+            "these are moves, and no position; write `startpos moves` before them"
+        );
         let (fen, rest) = match after_startpos(text) {
             Some(rest) => (Game::default().fen(), rest),
             None => split_fen(without_command(text)).map(|(fen, rest)| (fen.into(), rest))?,
         };
         let (mut game, warnings) = Game::from_fen_in(&fen, mode)?;
-        let warnings = warnings.iter().map(ToString::to_string).chain(stray_text(rest)?).collect();
+        let clock = game.position().halfmoves();
+        let late = (u64::from(clock) > MAX_CLOCK).then(|| format!("{clock} is read as the fifty-move clock"));
+        let warnings =
+            warnings.iter().map(ToString::to_string).chain(late).chain(stray_text(rest)?).collect();
         let operations = split_leniently(rest).0;
         let operands = |name: &'static str| {
             let named = operations.iter().filter(move |(opcode, _)| opcode.eq_ignore_ascii_case(name));
@@ -282,6 +292,7 @@ mod tests {
             format!("\u{feff}My suite, 1/2/2024\r\n\r\n{BOARD} bm O-O;\r\n# note\r\n {BOARD}\t3 9;D1 15");
         let expected = [format!("3 {BOARD} 0 1 [bm O-O;]"), format!("5 {BOARD} 3 9 [;D1 15]")];
         assert_eq!(summary(text.as_bytes()), expected);
+        assert_eq!(summary(text.replace("\r\n", "\r").as_bytes()), expected);
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
         assert_eq!(open(file.path()).unwrap().map(|record| record.unwrap().line).collect::<Vec<_>>(), [3, 5]);
@@ -312,7 +323,9 @@ mod tests {
             let read = summary(format!("{form} moves e2e4\n{BOARD}").as_bytes());
             assert_eq!(read, [format!("1 {after_e4} [moves e2e4]"), format!("2 {BOARD} 0 1 []")]);
         }
-        for moves in ["e2e4 e7e5", "1. e4 e5", "moves e2e4 e7e5", "startpos e2e4"] {
+        for moves in
+            ["e2e4", "startps moves e2e4", "e2e4 e7e5", "1. e4 e5", "moves e2e4 e7e5", "startpos e2e4"]
+        {
             assert!(
                 summary(format!("{moves}\n{BOARD}").as_bytes())[0].contains("moves` before them"),
                 "{moves}"
@@ -342,13 +355,19 @@ mod tests {
         ] {
             assert!(read(rest).is_err(), "{rest}");
         }
-        for rest in
-            [" 0 1 1500", " 0 1 [0.5]", " 0 1 junk", " bm Rh2;,1500", " bm Rh2; Rh3;", " c0 \"a; hmvc 9;"]
-        {
+        for rest in [
+            " 1500 1800",
+            " 0 1 1500",
+            " 0 1 [0.5]",
+            " 0 1 junk",
+            " bm Rh2;,1500",
+            " bm Rh2; Rh3;",
+            " c0 \"a; hmvc 9;",
+        ] {
             assert_eq!(read(rest).unwrap().len(), 1, "{rest}");
         }
         for rest in
-            [" 150", " 200 300", "\t3 9", " c4 \"e5\";", " c9 \"1-0\";", " ;D4 100", " noop;", " # Rh2"]
+            [" 150", " 150 300", "\t3 9", " c4 \"e5\";", " c9 \"1-0\";", " ;D4 100", " noop;", " # Rh2"]
         {
             assert_eq!(read(rest).unwrap(), [""; 0], "{rest}");
         }
@@ -399,10 +418,9 @@ mod tests {
     #[test]
     fn faults_name_their_line_and_end_the_file() {
         let last = |text: String| summary(text.as_bytes()).pop().unwrap();
+        assert!(last(format!("rnbqkbnr w KQkq -\n{BOARD}")).starts_with("line 1: malformed FEN"));
         assert!(last(format!("{BOARD}\nrubbish\n{BOARD}")).starts_with("line 2: malformed FEN"));
         assert!(last(format!("4k3/8/8/8/8/4K3 w - -\n{BOARD}")).starts_with("line 1: malformed FEN"));
-        assert!(last(format!("{BOARD}\r{BOARD}\r")).contains("CR alone"));
-        assert!(last(format!("# note\r{BOARD}\r")).contains("CR alone"));
         assert_eq!(last("x".repeat(2 << 20)), "line 1: the line is longer than 1 MiB");
         assert_eq!(last("only a title\n".into()), "no positions found");
     }

@@ -5,9 +5,9 @@ use std::io::{Chain, Read, Take};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::lines::{MAX_LINE_BYTES, excerpt, to_text};
+use super::lines::{LfEnds, MAX_LINE_BYTES, excerpt, is_line_end, to_text};
 use super::pgn::castling_mode;
-use super::records::{Record, is_comment, is_numbered, starts_with_position};
+use super::records::{MAX_CLOCK, Record, is_comment, is_numbered, starts_with_position};
 
 pub const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
 /// What a header may call the position.
@@ -41,17 +41,19 @@ pub struct Row {
 type Cells = (usize, Vec<String>);
 
 struct Rows<R> {
-    reader: csv::Reader<Take<Chain<R, &'static [u8]>>>,
+    reader: csv::Reader<Take<Chain<LfEnds<R>, &'static [u8]>>>,
     delimiter: char,
 }
 
 impl<R: Read> Rows<R> {
     fn new(input: R, delimiter: u8) -> Self {
         let mut builder = csv::ReaderBuilder::new();
+        builder.delimiter(delimiter).has_headers(false).flexible(true).buffer_capacity(BUFFER_BYTES);
         // Lines can be counted only if every row ends in LF.
-        builder.terminator(csv::Terminator::Any(b'\n')).buffer_capacity(BUFFER_BYTES);
-        builder.delimiter(delimiter).has_headers(false).flexible(true);
-        Self { reader: builder.from_reader(input.chain(&b"\n"[..]).take(0)), delimiter: delimiter.into() }
+        Self {
+            reader: builder.from_reader(LfEnds::new(input).chain(&b"\n"[..]).take(0)),
+            delimiter: delimiter.into(),
+        }
     }
 
     /// The next row that is not blank.
@@ -69,8 +71,7 @@ impl<R: Read> Rows<R> {
             );
             let inner_lines = record.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
             let line = (self.reader.position().line() - 1 - inner_lines).max(before);
-            let cell = |bytes| to_text(bytes).replace("\r\n", "\n").trim_end_matches('\r').to_owned();
-            let cells: Vec<_> = record.iter().map(cell).collect();
+            let cells: Vec<_> = record.iter().map(to_text).collect();
             if filled(&cells) > 0 {
                 return Ok(Some((line as usize, cells)));
             }
@@ -101,8 +102,8 @@ fn names_position(cell: &str) -> bool {
 
 /// What divides the columns of a file that starts so, up to its first position. A line of FEN or EPD has none.
 pub fn delimiter(head: &[u8]) -> Option<u8> {
-    let last_line = to_text(head.trim_ascii_end().rsplit(|&byte| byte == b'\n').next()?);
-    if last_line.contains('\r') || !(last_line.contains('/') || last_line.contains("startpos")) {
+    let last_line = to_text(head.trim_ascii_end().rsplit(is_line_end).next()?);
+    if !(last_line.contains('/') || last_line.contains("startpos")) {
         return None;
     }
     let divides = |&delimiter: &char| {
@@ -137,7 +138,8 @@ pub fn delimiter(head: &[u8]) -> Option<u8> {
 fn follows_in_epd(cells: &[String]) -> bool {
     let is_own = |cell: &String| {
         let Some((first, rest)) = cell.trim().split_once(' ') else { return false };
-        let are_clocks = first.parse::<u32>().is_ok() && rest.starts_with(|c: char| c.is_ascii_digit());
+        let are_clocks = first.parse().is_ok_and(|clock: u64| clock <= MAX_CLOCK)
+            && rest.starts_with(|c: char| c.is_ascii_digit());
         are_clocks
             || is_numbered(first)
             || ["#", "//"].contains(&first)
@@ -283,6 +285,7 @@ mod tests {
         for (text, meant) in [
             ("@\t1500", "1: @ 0 1 column_2=1500"),
             ("@ 0 2,1500\n@ 7,9\n", "1: @ 0 2 column_2=1500 / 2: @ 7 1 column_2=9"),
+            ("@\t1500 1800", "1: @ 0 1 column_2=1500 1800"),
             ("@;0,35", "1: @ 0 1 column_2=0,35"),
             ("@ 0 2 | 35 | 0.5", "1: @ 0 2 column_2= 35  column_3= 0.5"),
             ("1,e2e4,@ 3 4,1-0", "1: @ 3 4 column_1=1 column_2=e2e4 column_4=1-0"),
@@ -302,7 +305,8 @@ mod tests {
     #[test]
     fn titles_blank_rows_and_cells_of_several_lines_keep_the_count_of_lines() {
         let text = "1. e4 lines,,\n\nfen,note,\n,,\n@,\"a\nb\",\n# remark\n\nfen,note,\n@";
-        for text in [text.into(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+        for text in [text.into(), text.replace('\n', "\r"), format!("\u{feff}{}", text.replace('\n', "\r\n"))]
+        {
             assert_eq!(read(&text).unwrap(), "5: @ 0 1 note=a\nb / 10: @ 0 1 note=");
         }
     }

@@ -1,13 +1,16 @@
-//! Fuzzes the EPD reader, and runs the tasks that it accepts.
+//! Fuzzes the readers of EPD and CSV, and runs the tasks that they accept.
 
 use super::answer::Answer;
 use super::task::Task;
 use crate::engine::{Limits, fuzz};
 use crate::rules::records;
+use crate::rules::sheet::{self, Sheet};
 
 pub fn suite(bytes: &[u8]) {
     let limits = Limits { nodes: Some(fuzz::NODES), ..Limits::default() };
-    for record in records::read_past_faults(bytes).flatten() {
+    let mut sheet = sheet::delimiter(bytes).and_then(|delimiter| Sheet::open(bytes, delimiter).ok());
+    let rows = std::iter::from_fn(|| Some(sheet.as_mut()?.read().ok()??.record()));
+    for record in records::read_past_faults(bytes).chain(rows).flatten() {
         fuzz::with_engine(|engine| match Task::new(record.clone()) {
             Ok(task) => {
                 let answer = Answer::search(engine, &task, &limits);

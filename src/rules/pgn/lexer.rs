@@ -1,6 +1,7 @@
 //! Cuts PGN into lexemes, dropping only the space between them.
 
 use super::words::result_of;
+use crate::rules::lines::is_line_end;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -86,10 +87,6 @@ pub fn lexemes(text: &[u8], mut start: usize) -> impl Iterator<Item = Lexeme<'_>
         open_variations = open_variations.saturating_sub(usize::from(kind == Kind::Close));
         Some(Lexeme { kind, start: start - length, text: &rest[..length] })
     })
-}
-
-pub fn is_line_end(byte: &u8) -> bool {
-    matches!(byte, b'\n' | b'\r')
 }
 
 /// Besides white space: a comma, a byte order mark, a space of no width and the end-of-file mark of DOS.

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 use std::mem;
 
-use super::lexer::{Kind, Lexeme, is_line_end, lexemes};
+use super::lexer::{Kind, Lexeme, lexemes};
 use super::words::{first_moves, is_closing_remark, is_move, is_prose, resembles_move};
-use crate::rules::lines::{excerpt, to_text};
+use crate::rules::lines::{excerpt, is_line_end, to_text};
 use crate::rules::records::starts_like_fen;
 
 pub const MAX_GAME_BYTES: usize = 1 << 20;

@@ -1,8 +1,8 @@
 //! Writes one game, with lines of at most 79 bytes where its comments allow.
 
-use super::lexer::is_line_end;
 use super::words::result_of;
 use super::{NULL_MOVE, Record, Token, move_number, ply_of};
+use crate::rules::lines::is_line_end;
 
 const LINE_BYTES: usize = 79;
 
