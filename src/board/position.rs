@@ -235,7 +235,7 @@ impl Board {
     }
 
     #[inline]
-    pub(super) fn straight_sliders(&self) -> Bitboard {
+    pub fn straight_sliders(&self) -> Bitboard {
         self.role(Role::Rook) | self.role(Role::Queen)
     }
 

@@ -81,14 +81,37 @@ fn two_plies_are_enough_to_mate_a_bare_king_with_any_mating_material() {
 }
 
 #[test]
-fn a_book_draw_stays_drawn_however_long_it_is_searched() {
-    for fen in ["7k/8/8/7P/8/3B4/6K1/8 w - - 0 1", "8/5k2/8/8/7P/3B4/6K1/8 b - - 0 1"] {
-        let mut engine = Engine::new();
-        engine.options.root_scores = RootScores::All;
-        let limits = Limits { nodes: Some(700_000), ..Limits::default() };
-        let report = reports(&mut engine, &game(fen, ""), &limits).pop().unwrap();
-        assert_eq!(report.lines[0].value, Value::Centipawns(0), "{fen}");
+fn a_book_draw_is_zero_at_every_depth() {
+    for fen in [
+        "7k/8/8/7P/8/3B4/6K1/8 w",
+        "8/5k2/8/8/7P/3B4/6K1/8 b",
+        "k7/8/8/P7/P7/4B3/1K6/8 b",
+        "k7/8/8/P7/P7/2B1B3/1K6/8 w",
+        "8/4k3/8/4K3/4P3/8/8/8 w",
+        "8/8/3k4/1p1p1p1p/1P1P1P1P/4B3/4K3/8 w",
+        "7K/8/8/8/3Q4/8/2p5/1k6 w",
+        "8/8/8/3k4/8/8/8/KNN5 w",
+        "8/8/8/8/8/2Bk4/2N5/7K b",
+    ] {
+        for root_scores in [RootScores::All, RootScores::Off] {
+            let mut engine = Engine::new();
+            engine.options.root_scores = root_scores;
+            for report in
+                reports(&mut engine, &game(&format!("{fen} - - 1 1"), ""), &depth(24).nodes(100_000))
+            {
+                assert_eq!(report.lines[0].value, Value::Centipawns(0), "{fen} at depth {}", report.depth);
+            }
+        }
     }
+}
+
+#[test]
+fn bishops_of_one_colour_count_as_one_but_their_rare_mate_is_seen() {
+    for report in reports(&mut Engine::new(), &game("3B4/pP6/k7/8/8/4K3/8/8 w - - 0 1", ""), &depth(12)) {
+        assert!(matches!(value_of(&report, "b7b8b"), Value::Centipawns(..=0)), "depth {}", report.depth);
+    }
+    let report = last_report(&game("k7/p1K5/8/8/8/8/2B5/1B6 w - - 0 1", ""), &depth(2));
+    assert_eq!(report.lines[0].value, Value::Mate(1));
 }
 
 #[test]

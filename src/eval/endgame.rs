@@ -20,7 +20,7 @@ const PAWN_STEP: i32 = 20;
 /// Scores a forced win against a bare king so that the way to its mate is uphill.
 #[inline]
 pub fn bare_king(board: &Board) -> Option<i32> {
-    let winner = bare_king::hunter(board)?;
+    let winner = bare_king::hunter(board).filter(|&winner| !cannot_win(board, winner))?;
     let pawns = || board.role(Role::Pawn).into_iter();
     let base = match bare_king::outlook(board) {
         Some((_, plies)) => BARE_KING_WIN + PLY_NEARER_MATE * (LONGEST_MATE - plies) as i32,
@@ -43,7 +43,7 @@ fn material(board: &Board, pieces: Bitboard) -> i32 {
 pub fn temper(board: &Board, score: i32) -> i32 {
     let score = score.clamp(-MAX_EVALUATION, MAX_EVALUATION);
     let leader = if score > 0 { board.turn() } else { !board.turn() };
-    if cannot_win(board, leader) {
+    if has_no_prospects(board, leader) {
         return 0;
     }
     if board.piece_count() > 7 {
@@ -53,9 +53,8 @@ pub fn temper(board: &Board, score: i32) -> i32 {
         // The defender's own pawns may spoil the stalemate, but seldom do.
         return if is_corner_held(board, leader) { score / 8 } else { score };
     }
-    let (own, other) = (material(board, board.officers(leader)), material(board, board.officers(!leader)));
-    let only_knights = board.officers(leader).is_subset(board.role(Role::Knight));
-    if own <= worth(Role::Bishop) || (only_knights && own <= 2 * worth(Role::Knight)) {
+    let (own, other) = (mating_force(board, leader), material(board, board.officers(!leader)));
+    if own == 2 * worth(Role::Knight) && board.officers(leader).is_subset(board.role(Role::Knight)) {
         score / 16
     } else if own - other <= worth(Role::Bishop) && other > 0 && board.piece_count() <= 5 {
         score / 3
@@ -64,10 +63,31 @@ pub fn temper(board: &Board, score: i32) -> i32 {
     }
 }
 
-/// Whether an evaluation is the 0 of a book draw, which is known and not guessed.
+/// The worth of a side's officers, where bishops of one colour count as one.
+fn mating_force(board: &Board, side: Color) -> i32 {
+    let bishops = board.pieces(side, Role::Bishop);
+    let colours =
+        [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES].map(|it| i32::from(bishops.intersects(it)));
+    material(board, board.officers(side) & !bishops) + worth(Role::Bishop) * (colours[0] + colours[1])
+}
+
+/// Whether a side cannot win, or can only by one of those rare mates that a search finds for itself.
 #[inline]
-pub fn is_book_draw(board: &Board, score: i32) -> bool {
-    score == 0 && Color::ALL.into_iter().any(|side| cannot_win(board, side))
+fn has_no_prospects(board: &Board, side: Color) -> bool {
+    let has_only_minors = board.side(side).is_disjoint(board.role(Role::Pawn) | board.straight_sliders());
+    let is_too_weak = || {
+        let chases_bare_king = board.piece_count() == 4 && board.pieces(side, Role::Knight).count() == 2;
+        chases_bare_king || mating_force(board, side) <= worth(Role::Bishop)
+    };
+    (has_only_minors && is_too_weak()) || cannot_win(board, side)
+}
+
+/// Adds the search's correction to a score, unless that lends a side prospects from the won positions around it.
+#[inline]
+pub fn corrected(board: &Board, score: i32, correction: i32) -> i32 {
+    let sum = score + correction;
+    let is_book_draw = || Color::ALL.into_iter().any(|side| has_no_prospects(board, side));
+    if sum.signum() != score.signum() && is_book_draw() { 0 } else { sum }
 }
 
 /// Shrinks a score as the fifty-move clock runs. Kept apart, since hash keys ignore that clock.

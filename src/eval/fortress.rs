@@ -5,18 +5,29 @@ use shakmaty::attacks::{king_attacks, queen_attacks};
 use shakmaty::{Bitboard, Color, File, Rank, Role, Square};
 
 use crate::board::{Board, around, sideways};
+use crate::tablebase::bare_king;
 use crate::tablebase::lone_pawn::plies_to_promote;
 
-#[inline]
+/// The search takes this for a fact, so it must never be true of a side that can force a win.
+#[inline(always)]
 pub fn cannot_win(board: &Board, side: Color) -> bool {
-    let officers = board.officers(side);
-    if !officers.is_subset(board.role(Role::Bishop)) {
-        return board.piece_count() == 4 && is_queen_held(board, side);
-    }
+    (board.officers(side).is_subset(board.role(Role::Bishop)) || board.piece_count() <= 4)
+        && is_held(board, side)
+}
+
+fn is_held(board: &Board, side: Color) -> bool {
+    let (officers, pawns) = (board.officers(side), board.pieces(side, Role::Pawn));
     let is_bare = !board.side(!side).more_than_one();
-    match board.pieces(side, Role::Pawn).single_square() {
-        Some(pawn) if board.piece_count() == 3 => plies_to_promote(board, side, pawn).is_none(),
-        _ => (is_bare && is_corner_held(board, side)) || is_walled_in(board, side),
+    if !board.side(side).more_than_one() {
+        true
+    } else if is_bare && pawns.is_empty() {
+        bare_king::escapes(board)
+    } else if !officers.is_subset(board.role(Role::Bishop)) {
+        is_queen_held(board, side)
+    } else if let (3, Some(pawn)) = (board.piece_count(), pawns.first()) {
+        plies_to_promote(board, side, pawn).is_none()
+    } else {
+        (is_bare && is_corner_held(board, side)) || is_walled_in(board, side)
     }
 }
 
@@ -129,15 +140,18 @@ mod tests {
 
     #[test]
     fn no_rule_denies_a_win_that_the_tablebases_know() {
-        let Some(folder) = std::env::var_os("CANDOR_SYZYGY").filter(|folder| !folder.is_empty()) else {
-            return;
-        };
-        let mut tables = Tablebase::<Chess>::new();
-        tables.add_directory(folder).unwrap();
+        let Some(tables) = tables() else { return };
         let mut rng = fastrand::Rng::with_seed(1);
-        for (material, samples) in
-            [("KPk", 20_000), ("KPPk", 400_000), ("KBPk", 400_000), ("KQkp", 3_000_000), ("KPkp", 200_000)]
-        {
+        for (material, samples) in [
+            ("KPk", 20_000),
+            ("KPPk", 400_000),
+            ("KBPk", 400_000),
+            ("KQkp", 400_000),
+            ("KPkp", 200_000),
+            ("KBNk", 20_000),
+            ("KBBk", 5000),
+            ("KRk", 20_000),
+        ] {
             let mut claims = 0;
             for _ in 0..samples {
                 let mut setup = Setup { turn: Color::from_white(rng.bool()), halfmoves: 1, ..Setup::empty() };
@@ -163,5 +177,33 @@ mod tests {
             }
             assert!(claims > 100 || material == "KPkp", "{material}: {claims}");
         }
+    }
+
+    #[test]
+    fn the_queen_is_held_in_every_position_in_which_that_is_claimed() {
+        let Some(tables) = tables() else { return };
+        let corner = [Square::A1, Square::B1, Square::B2];
+        for (pawn, defender) in
+            [Square::A2, Square::C2].into_iter().flat_map(|pawn| corner.map(|it| (pawn, it)))
+        {
+            for number in 0..2 * 64 * 64 {
+                let mut setup = Setup { turn: Color::from_white(number >= 64 * 64), ..Setup::empty() };
+                let squares = [Square::ALL[number % 64], Square::ALL[number / 64 % 64], defender, pawn];
+                for (square, piece) in squares.into_iter().zip("KQkp".chars().filter_map(Piece::from_char)) {
+                    setup.board.set_piece_at(square, piece);
+                }
+                let Ok(position) = setup.position::<Chess>(CastlingMode::Standard) else { continue };
+                if cannot_win(&Board::new(&position), Color::White) {
+                    let win = position.turn().fold_wb(Wdl::Win, Wdl::Loss);
+                    assert_ne!(tables.probe_wdl_after_zeroing(&position).unwrap(), win, "{position:?}");
+                }
+            }
+        }
+    }
+
+    fn tables() -> Option<Tablebase<Chess>> {
+        let mut tables = Tablebase::new();
+        tables.add_directory(std::env::var_os("CANDOR_SYZYGY").filter(|folder| !folder.is_empty())?).unwrap();
+        Some(tables)
     }
 }

@@ -12,7 +12,8 @@ mod tests;
 use std::sync::{Arc, LazyLock};
 
 pub use accumulator::Evaluator;
-pub use endgame::{MAX_EVALUATION, fade, is_book_draw};
+pub use endgame::{MAX_EVALUATION, corrected, fade};
+pub use fortress::cannot_win;
 pub use kernels::Kernel;
 use network::Network;
 

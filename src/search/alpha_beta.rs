@@ -8,9 +8,10 @@ use super::params;
 use super::pruning::Verdict;
 use super::record::Tried;
 use super::score::{Depth, MAX_PLY, Score};
+use super::solved::within_book;
 use super::worker::Worker;
 use crate::board::Move;
-use crate::eval::{MAX_EVALUATION, fade, is_book_draw};
+use crate::eval::{MAX_EVALUATION, corrected, fade};
 use crate::hardware::specialised;
 
 impl Worker<'_> {
@@ -26,7 +27,7 @@ impl Worker<'_> {
 
     #[inline(always)]
     pub(super) fn search_moves<const PV: bool>(&mut self, node: &mut Node) -> Score {
-        specialised!(self.try_moves::<PV>(node))
+        within_book::<PV>(node.board, specialised!(self.try_moves::<PV>(node)))
     }
 
     #[inline(always)]
@@ -104,7 +105,7 @@ impl Worker<'_> {
         }
     }
 
-    /// Ends the node where the rules, the limits or a known mate leave nothing to search.
+    /// Ends the node where the rules, the limits or a known result leave nothing to search.
     #[inline(always)]
     fn settle<const PV: bool>(&mut self, node: &mut Node) -> Option<Score> {
         if PV {
@@ -124,7 +125,7 @@ impl Worker<'_> {
         // No line from here beats a mate that is nearer the root.
         node.alpha = node.alpha.max(Score::mated_at(node.ply));
         node.beta = node.beta.min(Score::mate_at(node.ply + 1));
-        (node.alpha >= node.beta).then_some(node.alpha).or_else(|| self.known_mate::<PV>(node))
+        if node.alpha >= node.beta { Some(node.alpha) } else { self.known_result::<PV>(node) }
     }
 
     /// Looks the position up. PV nodes never stop here, so that their lines are whole and really searched.
@@ -180,12 +181,10 @@ impl Worker<'_> {
     pub(super) fn evaluate(&mut self, node: &mut Node) {
         let raw = node.entry.evaluation.unwrap_or_else(|| Score(self.memory.evaluator.evaluate(node.board)));
         node.entry.evaluation = Some(raw);
-        // The won positions around a book draw would lend it their corrections.
-        let is_guess = self.selective && !is_book_draw(node.board, raw.0);
         node.correction =
-            if is_guess { self.memory.corrections.of(&self.stack, node.board, node.ply) } else { 0 };
-        node.evaluation =
-            Score((fade(node.board, raw.0) + node.correction).clamp(-MAX_EVALUATION, MAX_EVALUATION));
+            if self.selective { self.memory.corrections.of(&self.stack, node.board, node.ply) } else { 0 };
+        let evaluation = corrected(node.board, fade(node.board, raw.0), node.correction);
+        node.evaluation = Score(evaluation.clamp(-MAX_EVALUATION, MAX_EVALUATION));
         let Entry { score, .. } = node.entry;
         node.estimate =
             if !score.is_decisive() && node.entry.settles(node.evaluation) { score } else { node.evaluation };

@@ -16,6 +16,8 @@ const CHECK_MASK: u64 = (1 << CHECK_BITS) - 1;
 const AGES: u8 = 32;
 /// Past this many clusters, clearing each alone saves little beside the search that wrote them.
 const JOURNAL_CLUSTERS: usize = 1 << 15;
+/// A sparing view would rather repeat a search of this depth than lose a deeper result for it.
+const SPARED_PLIES: i32 = 4;
 const NO_EVALUATION: i16 = i16::MIN;
 
 /// Three entries, then one word with 21 bits of each one's key: half a cache line.
@@ -207,7 +209,7 @@ impl HashView<'_> {
                 0 => shortfall < 4 + 2 * i32::from(entry.was_pv),
                 _ => shortfall <= 0 || !self.is_sparing,
             };
-            let word = if replaces {
+            let word = if replaces || self.is_outdated(old, ply, &entry) {
                 entry.was_pv &= !self.is_sparing || was_pv(old);
                 entry.best_move = entry.best_move.or(old_move);
                 entry.pack(ply, self.age)
@@ -226,6 +228,18 @@ impl HashView<'_> {
         entry.was_pv &= !self.is_sparing;
         cluster[slot].store(entry.pack(ply, self.age), Relaxed);
         cluster[SLOTS].store(checks & !(CHECK_MASK << shift) | (key & CHECK_MASK) << shift, Relaxed);
+    }
+
+    /// Whether a deeper entry cannot answer what has just been searched. Were it kept, that search would be repeated at
+    /// every transposition, which in a pawn ending whose score has moved is nearly everywhere.
+    #[inline]
+    fn is_outdated(&self, old: u64, ply: usize, new: &Entry) -> bool {
+        let question = match new.bound {
+            Some(Bound::Lower) => new.score,
+            Some(Bound::Upper) => new.score + 1,
+            _ => return false,
+        };
+        new.depth > SPARED_PLIES * i32::from(self.is_sparing) && !Entry::unpack(old, ply).settles(question)
     }
 
     /// How much of the hash table this search has written, in thousandths, from a sample.
@@ -297,11 +311,22 @@ mod tests {
     }
 
     #[test]
+    fn a_deep_bound_gives_way_to_a_shallow_one_that_it_does_not_imply() {
+        for (bound, score, depth) in [(Bound::Lower, 0, 20), (Bound::Lower, 90, 2), (Bound::Upper, 90, 2)] {
+            let mut memory = HashMemory::new(1).unwrap();
+            let hash = memory.next_search();
+            hash.store(1, 0, searched(20, Score(5)));
+            hash.store(1, 0, Entry { bound: Some(bound), ..searched(2, Score(score)) });
+            assert_eq!(hash.probe(1, 0).unwrap().depth, depth);
+        }
+    }
+
+    #[test]
     fn a_sparing_view_keeps_the_last_searchs_depth_and_marks_no_variation() {
         let mut memory = HashMemory::new(1).unwrap();
         memory.next_search().store(1, 0, searched(6, Score(5)));
         let hash = memory.next_search().sparing();
-        hash.store(1, 0, searched(5, Score(90)));
+        hash.store(1, 0, searched(4, Score(90)));
         assert_eq!(hash.probe(1, 0), Some(searched(6, Score(5))));
         for (key, was_pv) in [(1, true), (2, false), (2, false)] {
             hash.store(key, 0, searched(7, Score(8)));

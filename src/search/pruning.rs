@@ -13,6 +13,9 @@ use crate::board::Move;
 /// Roughly how many of the network's units a hundredth of a pawn is worth.
 pub const UNITS_PER_MATERIAL: i32 = 2;
 
+/// About half a pawn.
+const DOUBT_MARGIN: i32 = 100;
+
 pub enum Verdict {
     Search,
     Skip,
@@ -162,12 +165,11 @@ impl Worker<'_> {
         None
     }
 
-    /// Moves are pruned only once one is known that avoids a loss, so no mate is invented. Every reply
-    /// to a root move is searched, since users see their scores.
+    /// Moves are pruned only once one is known that avoids a loss, so no mate is invented.
     #[inline(always)]
     pub(super) fn prune_move<const PV: bool>(&self, node: &mut Node, mv: Move, merit: i32) -> Verdict {
         let Node { board, depth, .. } = *node;
-        if (PV && node.ply == 1)
+        if (PV && is_in_doubt(node))
             || !self.selective
             || node.best_score.is_loss()
             || board.officers(board.turn()).is_empty()
@@ -202,6 +204,13 @@ impl Worker<'_> {
         };
         if board.exchange_reaches(mv, least_exchange.min(0)) { Verdict::Search } else { Verdict::Skip }
     }
+}
+
+/// Users see the score of a principal variation. So every reply to a root move is searched, and further down
+/// every move while those tried lose something: the one that saves it may come last.
+#[inline(always)]
+fn is_in_doubt(node: &Node) -> bool {
+    node.ply == 1 || node.board.in_check() || node.best_score + DOUBT_MARGIN < node.evaluation
 }
 
 /// Whether even gaining `margin` would not reach alpha. The node's bound then allows for that gain.

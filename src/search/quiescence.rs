@@ -1,4 +1,5 @@
 //! Quiescence search (qsearch): plays captures out past the nominal depth, so that no position is judged mid-trade.
+//! It takes no shortcut on the principal variation, whose score users see.
 
 use shakmaty::{Color, Role};
 
@@ -7,6 +8,7 @@ use super::ordering::Picker;
 use super::params;
 use super::pruning::{UNITS_PER_MATERIAL, is_futile};
 use super::score::{Bound, Depth, Score};
+use super::solved::within_book;
 use super::worker::Worker;
 use crate::board::{Board, Move};
 use crate::hardware::specialised;
@@ -29,7 +31,7 @@ impl Worker<'_> {
     /// `node.depth` is 0 on entry, and counts down through the plies of quiescence.
     #[inline(always)]
     pub(super) fn quiescence<const PV: bool>(&mut self, node: &mut Node) -> Score {
-        specialised!(self.play_out::<PV>(node))
+        within_book::<PV>(node.board, specialised!(self.play_out::<PV>(node)))
     }
 
     #[inline(always)]
@@ -55,7 +57,7 @@ impl Worker<'_> {
         while let Some(mv) = picker.next(&self.memory.histories, &self.stack, node.board, node.ply) {
             self.anticipate(node.board, mv);
             node.moves_tried += 1;
-            if self.skips_capture(node, mv, plies) {
+            if self.skips_capture::<PV>(node, mv, plies) {
                 continue;
             }
             let (ply, alpha, beta) = (node.ply, node.alpha, node.beta);
@@ -75,7 +77,7 @@ impl Worker<'_> {
                 break;
             }
             // One escape from check shows that it is not mate.
-            if self.selective && !node.best_score.is_loss() {
+            if !PV && self.selective && !node.best_score.is_loss() {
                 picker.keep_good_noisy(-params::quiescence_exchange());
             }
         }
@@ -111,7 +113,6 @@ impl Worker<'_> {
         }
         let is_new = node.entry.evaluation.is_none();
         self.evaluate(node);
-        // The hash table's bounds are kept off the principal variation, whose score users see.
         node.best_score = if PV { node.evaluation } else { node.estimate };
         if node.best_score < node.beta {
             node.alpha = node.alpha.max(node.best_score);
@@ -127,7 +128,7 @@ impl Worker<'_> {
     }
 
     #[inline(always)]
-    fn skips_capture(&self, node: &mut Node, mv: Move, plies: i32) -> bool {
+    fn skips_capture<const PV: bool>(&self, node: &mut Node, mv: Move, plies: i32) -> bool {
         let is_recapture = self.stack.before(node.ply, 1).played.is_some_and(|last| last.to() == mv.to());
         if node.board.in_check() || is_recapture {
             return false;
@@ -135,7 +136,7 @@ impl Worker<'_> {
         if plies >= RECAPTURES_FROM {
             return true;
         }
-        if !self.selective || mv.promotion().is_some() || node.board.checks_directly(mv) {
+        if PV || !self.selective || mv.promotion().is_some() || node.board.checks_directly(mv) {
             return false;
         }
         let hope = params::quiescence_futility();

@@ -6,6 +6,7 @@ use super::hash::Entry;
 use super::node::Node;
 use super::observer::SeenReply;
 use super::score::{Bound, Depth, Score};
+use super::solved::within_book;
 use super::worker::Worker;
 use crate::board::{Board, Move};
 
@@ -120,6 +121,8 @@ impl Worker<'_> {
             self.memory.histories.merit(&self.stack, node.board, 0, mv),
             0,
         );
+        // A bad move may lose even a book draw.
+        let score = within_book::<true>(node.board, score).min(score);
         root_move.nodes += self.nodes - nodes_before;
         if self.aborted {
             return None;

@@ -8,7 +8,7 @@ use super::quiescence::{QUIESCENCE_PLIES, RECAPTURES_FROM, next_ply};
 use super::*;
 use crate::board::tests::{KIWIPETE, board, find, random_game};
 use crate::board::{Board, Move};
-use crate::eval::{Evaluator, Kernel, embedded_network, fade};
+use crate::eval::{Evaluator, Kernel, cannot_win, embedded_network, fade};
 
 fn with_worker<T>(root: Board, exhaustive: bool, work: impl FnOnce(&mut Worker) -> T) -> T {
     let (mut hash, control, superseded) =
@@ -36,6 +36,11 @@ impl Reference {
         Score(fade(board, self.0.evaluate(board)))
     }
 
+    fn within_book(board: &Board, score: Score) -> Score {
+        let leader = if score > Score::DRAW { board.turn() } else { !board.turn() };
+        if cannot_win(board, leader) { Score::DRAW } else { score }
+    }
+
     /// Repetition is left out: it takes five plies, and past the third only captures and evasions follow.
     fn ended(board: &Board, ply: usize) -> Option<Score> {
         match (board.count_moves(), board.in_check()) {
@@ -48,12 +53,13 @@ impl Reference {
     fn score(&mut self, board: &Board, mv: Move, ply: usize, depth: i32) -> Score {
         let (child, ply) = (board.after(mv), ply + 1);
         if depth == 1 {
-            return -self.quiescence(&child, mv, ply, 0, -Score::INFINITE, Score::INFINITE);
+            let score = self.quiescence(&child, mv, ply, 0, -Score::INFINITE, Score::INFINITE);
+            return -Self::within_book(&child, score);
         }
         let best = |this: &mut Self| {
             child.legal_moves().iter().map(|&mv| this.score(&child, mv, ply, depth - 1)).max()
         };
-        -Self::ended(&child, ply).or_else(|| best(self)).unwrap()
+        -Self::within_book(&child, Self::ended(&child, ply).or_else(|| best(self)).unwrap())
     }
 
     /// Textbook alpha-beta, always entered with the full window.
@@ -129,6 +135,47 @@ fn every_root_score_equals_plain_minimax() {
             );
         }
     }
+}
+
+/// The tables of depths 1 to 3, with every shortcut that ships.
+fn shipped_tables(root: Board) -> [Vec<Score>; 3] {
+    with_worker(root, false, |worker| {
+        let mut moves: Vec<_> = root.legal_moves().into_iter().map(RootMove::new).collect();
+        [1, 2, 3].map(|depth| {
+            moves = moves.iter().map(|last| worker.score_alone(last, Depth(depth)).unwrap()).collect();
+            moves.iter().map(|scored| scored.score).collect()
+        })
+    })
+}
+
+/// Extensions see further than plain minimax, so a score may be that of a deeper table. Beyond depth 1, a few
+/// still differ for a reduction or a shortcut beside the line.
+#[test]
+fn no_shortcut_decides_a_shown_score() {
+    const PIECE: i32 = 500;
+    let in_doubt = |score: Score| score.0.clamp(-2 * PIECE, 2 * PIECE);
+    let check = board("r1bq1rk1/pppp1ppp/5P1n/8/1b3P2/2NB3P/PPP3P1/R1BQK1NR b KQ - 2 9");
+    let (mut rows, mut false_rows) = (0, [0; 2]);
+    for root in sample(150).filter(|root| root.piece_count() > 8).chain([check]) {
+        let (shipped, plain) = (shipped_tables(root), [1, 2, 3].map(|depth| exhaustive_table(root, depth)));
+        assert_eq!(shipped[0], plain[0], "{root:?}");
+        rows += plain[0].len();
+        for (row, &mv) in root.legal_moves().iter().enumerate() {
+            for depth in [2, 3] {
+                let is_far =
+                    |plain: Score| (in_doubt(shipped[depth - 1][row]) - in_doubt(plain)).abs() > PIECE;
+                let deeper = |depth| {
+                    let scored =
+                        with_worker(root, true, |it| it.score_alone(&RootMove::new(mv), Depth(depth)));
+                    scored.unwrap().score
+                };
+                let is_false =
+                    is_far(plain[depth - 1][row]) && (1..=2).all(|more| is_far(deeper(depth as i32 + more)));
+                false_rows[depth - 2] += usize::from(is_false);
+            }
+        }
+    }
+    assert!(false_rows.iter().all(|&count| 400 * count < rows), "{false_rows:?} of {rows}");
 }
 
 #[test]
@@ -249,6 +296,17 @@ fn bishop_and_knight_mate_with_a_whole_line_unless_the_fifty_moves_run_out() {
     assert_eq!(best.score, Score::mate_at(best.line.len()));
     assert_eq!(best_line(with_clock(100 - best.line.len()), 1).score, best.score);
     assert!(!best_line(with_clock(101 - best.line.len()), 4).score.is_decisive());
+}
+
+#[test]
+fn a_pawn_ending_keeps_deepening_once_its_score_has_moved() {
+    with_worker(board("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1"), false, |worker| {
+        let mut moves: Vec<_> = worker.shared.root.legal_moves().into_iter().map(RootMove::new).collect();
+        for depth in 1..=23 {
+            worker.deepen(&mut moves, 1, Depth(depth)).unwrap();
+            assert!(worker.nodes < 5_000_000, "depth {depth}");
+        }
+    });
 }
 
 #[test]

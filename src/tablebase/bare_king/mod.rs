@@ -42,6 +42,13 @@ pub fn plies_to_mate(board: &Board) -> Option<usize> {
     plies_with(board, winner, board.side(winner))
 }
 
+/// Whether this is one of the basic endings, and the bare king draws it by a capture or stalemate.
+pub fn escapes(board: &Board) -> bool {
+    let roles = || strongest_first(board, Bitboard::FULL).map(|(role, _)| role);
+    let is_basic = || ENDINGS.iter().any(|ending| roles().eq(ending.iter().copied()));
+    board.piece_count() <= 4 && !board.can_castle() && is_basic() && plies_to_mate(board).is_none()
+}
+
 /// The winner, and about how many plies it needs: those of the quickest basic mate that its pieces include, as if
 /// the others were not there. `None` unless one side has a bare king and the other such a mate.
 #[inline]
