@@ -1,7 +1,7 @@
 //! A search's root tables in the shape that `--json` prints and the pages draw.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use shakmaty::san::SanPlus;
 use shakmaty::{Move, Position};
 
@@ -72,7 +72,7 @@ pub struct Step {
     pub uci: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Certainty {
     Exact,

@@ -1,4 +1,4 @@
-//! The pages' files, and self-contained pages made of them.
+//! Self-contained pages: their modules stand in an import map, and their data in records after it.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -8,55 +8,16 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
-macro_rules! embed {
-    ($($name:literal)*) => { &[$(($name, include_str!(concat!("pages/", $name)))),*] };
-}
+use super::files::{file, modules};
 
-type Files = &'static [(&'static str, &'static str)];
+const STYLES: [&str; 5] =
+    ["shell/page.css", "study/study.css", "board/board.css", "tree/tree.css", "shell/phone.css"];
 
-const STYLES: Files = embed!("page.css" "parts.css" "board.css" "tree.css");
-/// Scripts stand after those they import, since a self-contained page joins them into one.
-const SHARED: Files = embed!(
-    "position.js" "wording.js" "game.js" "shown.js" "wants.js" "view-actions.js" "game-actions.js" "answers.js"
-    "state.js" "dom.js" "app.js" "packed.js" "pieces.js" "board.js" "board-input.js" "scene.js" "status.js"
-    "board-part.js" "verdict.js" "tree-depths.js" "tree-layout.js" "tree-detail.js" "tree.js" "tree-panel.js"
-);
-/// What the review page shares with the served one.
-const STUDY: Files = embed!(
-    "pgn.js" "address.js" "controls.js" "move-list.js" "table.js" "lesson.js" "graph.js" "players.js"
-);
-#[cfg(feature = "serve")]
-const PLAY: Files = embed!(
-    "play.html" "icon.svg" "api.js" "jobs.js" "shelf.js" "exchange.js" "notes-queue.js" "notes.js"
-    "play-controls.js" "play-page.js"
-);
+/// Names the command, whose folder holds the page's body and its first module.
+pub struct Template(&'static str);
 
-pub struct Template {
-    command: &'static str,
-    body: &'static str,
-    scripts: &'static [Files],
-}
-
-pub const EXPLAIN: Template = Template {
-    command: "explain",
-    body: include_str!("pages/explain.html"),
-    scripts: &[SHARED, embed!("explain-page.js")],
-};
-pub const REVIEW: Template = Template {
-    command: "review",
-    body: include_str!("pages/review.html"),
-    scripts: &[SHARED, STUDY, embed!("summary.js" "review-page.js")],
-};
-
-/// A file of the page that `candor serve` shows.
-#[cfg(feature = "serve")]
-pub fn served_file(name: &str) -> Option<&'static str> {
-    [STYLES, SHARED, STUDY, PLAY]
-        .into_iter()
-        .flatten()
-        .find(|(known, _)| *known == name)
-        .map(|&(_, text)| text)
-}
+pub const EXPLAIN: Template = Template("explain");
+pub const REVIEW: Template = Template("review");
 
 /// A page that needs no other file. It is whole after each record, so a run cut short leaves one that works.
 pub struct Page {
@@ -88,11 +49,17 @@ pub fn is_own(start: &[u8]) -> bool {
     start.starts_with(b"<!doctype html>") && String::from_utf8_lossy(start).contains("<title>Candor ")
 }
 
-fn write_shell(out: &mut impl Write, Template { command, body, scripts }: &Template) -> io::Result<()> {
-    let styles: String = STYLES.iter().map(|&(_, text)| text).collect();
-    let code = scripts.iter().copied().flatten().flat_map(|(_, text)| text.lines());
-    let code = code.filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n");
-    let icon = BASE64_STANDARD.encode(include_str!("pages/icon.svg"));
+fn write_shell(out: &mut impl Write, Template(command): &Template) -> io::Result<()> {
+    let text = |name: &str| file(name).expect("an embedded file");
+    let (styles, body) = (STYLES.map(text).concat(), text(&format!("{command}/body.html")));
+    let icon = BASE64_STANDARD.encode(&*text("shell/icon.svg"));
+    let entry = format!("{command}/main.js");
+    let mut imports = modules(&entry);
+    for (name, source) in &mut imports {
+        let named = BASE64_STANDARD.encode(format!("{source}//# sourceURL={name}"));
+        *source = format!("data:text/javascript;base64,{named}");
+    }
+    let map = serde_json::json!({ "imports": imports });
     write!(
         out,
         r#"<!doctype html>
@@ -103,9 +70,8 @@ fn write_shell(out: &mut impl Write, Template { command, body, scripts }: &Templ
 <link rel="icon" href="data:image/svg+xml;base64,{icon}">
 <style>
 {styles}</style>
-<script type="module">
-{code}
-</script>
+<script type="importmap">{map}</script>
+<script type="module">import "{entry}";</script>
 {body}"#
     )
 }

@@ -114,7 +114,8 @@ fn an_oversized_or_garbled_request_is_refused_and_the_next_is_served() {
 #[test]
 fn a_key_that_a_route_would_not_use_is_refused_by_name() {
     let server = Server::start();
-    let everywhere = ["game", "import", "search", "analyse", "review"].map(|route| (route, "position"));
+    let everywhere =
+        ["game", "import", "search", "analyse", "merge", "review"].map(|route| (route, "position"));
     let elsewhere = [("search", "human"), ("analyse", "level"), ("analyse", "pgn"), ("review", "trace")];
     for (route, key) in everywhere.into_iter().chain(elsewhere) {
         let body = json!({ key: null }).to_string();
@@ -146,6 +147,10 @@ fn bad_input_is_named() {
         ("analyse", json!({ "moves": ["e2e5"] }), "illegal move e2e5"),
         ("review", json!({ "fen": "x" }), "bad FEN"),
         ("review", json!({ "moves": ["e4"], "pgn": "1. d4 *" }), "another game"),
+        ("analyse", json!({ "only": ["e5"] }), "illegal move e5"),
+        ("merge", json!({ "tables": [table(1, &[("e4 e4", 0, 1)])] }), "illegal move e4"),
+        ("merge", json!({ "tables": [table(1, &[("", 0, 1)])] }), "no move"),
+        ("merge", json!({ "tables": [table(1, &[("e4", i32::MIN, 1)])] }), "no move scores"),
         ("search", json!({ "rating": 5 }), "rating"),
         ("search", json!({ "level": "best" }), "best"),
     ] {
@@ -231,6 +236,52 @@ fn an_analysis_comes_a_depth_at_a_time_with_every_move_and_its_reason() {
     }
     let mated = server.stream("analyse", json!({ "moves": ["f3", "e5", "g4", "Qh4#"] }));
     assert_eq!((&mated[0]["start"]["ending"], mated.len()), (&json!("Black wins by checkmate"), 2));
+}
+
+#[test]
+fn one_move_is_searched_to_the_depth_asked() {
+    let lines = Server::start().stream("analyse", json!({ "only": ["a3"], "depth": 6, "budget": 600_000 }));
+    let moves = list(&lines[lines.len() - 2]["depth"]["moves"]);
+    assert_eq!((moves.len(), &moves[0]["san"], &moves[0]["depth"]), (1, &json!("a3"), &json!(6)));
+}
+
+/// Each row is a line, its centipawns and its depth.
+fn table(depth: u32, rows: &[(&str, i32, u32)]) -> Value {
+    let row = |&(line, cp, depth): &(&str, i32, u32)| json!({ "pv": line.split_whitespace().collect::<Vec<_>>(), "score": { "cp": cp }, "depth": depth });
+    json!({ "depth": depth, "rows": rows.iter().map(row).collect::<Vec<_>>() })
+}
+
+#[test]
+fn tables_merge_into_one_that_no_shallower_score_leads() {
+    let server = Server::start();
+    let merged = |tables: &[&Value]| {
+        let answer = server.ask("merge", json!({ "tables": tables }));
+        let row =
+            |row: &Value| format!("{} {} {}", text(&row["san"]), row["score"], text(&row["reason"]["text"]));
+        list(&answer["rows"]).iter().map(row).collect::<Vec<_>>()
+    };
+    let deep = table(16, &[("e4", 30, 16), ("f3", -200, 19)]);
+    let shallow = table(5, &[("d4", 75, 5), ("e4", 20, 5), ("Nf3", 20, 4), ("f3", 0, 3)]);
+    let expected = [
+        r#"e4 {"cp":30} The best move."#,
+        r#"d4 {"cp":30} No better than 1. e4, and perhaps worse."#,
+        r#"Nf3 {"cp":20} About as good as 1. e4."#,
+        r#"f3 {"cp":-200} Turns an equal position into a clearly worse one."#,
+    ];
+    assert_eq!([merged(&[&deep, &shallow]), merged(&[&shallow, &deep])], [expected; 2]);
+    for (other, leader) in [
+        (table(20, &[("d4", 10, 20), ("e4", 0, 14)]), r#"d4 {"cp":10}"#),
+        (table(17, &[("f3", 90, 17), ("e4", 0, 14)]), r#"e4 {"cp":30}"#),
+        (table(0, &[("c4", 40, 16)]), r#"c4 {"cp":40}"#),
+        (table(0, &[("c4", 40, 15)]), r#"e4 {"cp":30}"#),
+        (table(0, &[("c4", -90, 30)]), r#"e4 {"cp":30}"#),
+        (
+            json!({ "depth": 3, "rows": [{ "pv": ["f3"], "score": { "mate": 2 }, "depth": 3 }] }),
+            r#"f3 {"mate":2}"#,
+        ),
+    ] {
+        assert!(merged(&[&deep, &other])[0].starts_with(leader), "{other}");
+    }
 }
 
 #[test]

@@ -4,12 +4,11 @@ import assert from "node:assert/strict";
 import { PHONE } from "./harness.js";
 import { served } from "./served.js";
 import {
-  arrows, click, exported, focused, hover, keys, load, move, moves, pickUp, pieceOn, press, reload, shows, square, text, texts, until,
-  untilMoves,
+  arrows, click, exported, focused, hover, keys, load, move, moves, pickUp, pieceOn, press, reload, settled, shows, square, text, texts,
+  until, untilMoves,
 } from "./user.js";
 
 const SCHOLAR = "1. e4 e5 2. Qh5 Nc6 3. Bc4";
-const settled = (page) => shows(page, '#caption[data-state=""]', "depth");
 
 served("both sides move freely, with variations that survive a reload", async (page) => {
   await press(page, "Analyse");
@@ -37,7 +36,7 @@ served("both sides move freely, with variations that survive a reload", async (p
 
 served("every move is scored at full strength, on its square too, with its reason and refutation", async (page) => {
   await page.select("#level", "normal");
-  await load(page, "PGN", SCHOLAR);
+  await load(page, SCHOLAR);
   await page.select("#think", "600000");
   await press(page, "Analyse");
   await shows(page, '#caption[data-state="thinking"]', /28 legal moves · depth ([4-9]|\d\d)/);
@@ -62,7 +61,7 @@ served("every move is scored at full strength, on its square too, with its reaso
 });
 
 served("the keyboard keeps its place while the page redraws", async (page) => {
-  await load(page, "PGN", SCHOLAR);
+  await load(page, SCHOLAR);
   await page.select("#think", "600000");
   await press(page, "Analyse");
   await shows(page, ".row:last-child .value", "#1");
@@ -89,7 +88,7 @@ served("the keyboard keeps its place while the page redraws", async (page) => {
 });
 
 served("one press reviews the game just played, whose mistakes can be tried again after a reload", async (page) => {
-  await load(page, "PGN", "1. f3 e5");
+  await load(page, "1. f3 e5");
   await move(page, "g2g4");
   await page.evaluate(() => {
     window.progress = new Set();
@@ -114,7 +113,7 @@ served("one press reviews the game just played, whose mistakes can be tried agai
 
 served("a review goes out in the PGN, with what was explored since, and takes the place of an earlier one", async (page) => {
   const words = async () => (await exported(page)).replace(/\s+/g, " ");
-  await load(page, "PGN", '[White "Me"]\n\n1. f3 {Mine.} e5 (1... d5 {Also mine.}) 2. g4 Qh4# 0-1', "Review");
+  await load(page, '[White "Me"]\n\n1. f3 {Mine.} e5 (1... d5 {Also mine.}) 2. g4 Qh4# 0-1', "Review PGN");
   await shows(page, ".player.white", "accuracy");
   await press(page, "Analyse");
   await move(page, "b2b3");
@@ -125,7 +124,7 @@ served("a review goes out in the PGN, with what was explored since, and takes th
   assert.match(reviewed, /"Me".*\{Mine\.\}.*\( 1\. b3 a5 \).*\{Also mine\.\}/);
   assert.match(reviewed, /g4 \$4 \{ \[%eval #-1\] Candor: blunder.*Candor's line.*\( 2\. g4 \{ Candor's refutation \} 2\.\.\. Qh4# \)/);
 
-  await load(page, "PGN", await exported(page), "Review");
+  await load(page, await exported(page), "Review PGN");
   await shows(page, ".player.white", "accuracy");
   const again = await words();
   for (const once of ["{Mine.}", "( 1. b3 a5 )", "g4 $4 { [%eval #-1] Candor: blunder", "( 2. g4 {"]) assert.equal(again.split(once).length, 2, again);
@@ -138,7 +137,7 @@ served("a review goes out in the PGN, with what was explored since, and takes th
 });
 
 served("a pasted or dropped PGN is reviewed, game after game", async (page) => {
-  await load(page, "PGN", '[White "Pasted"]\n\n1. f3 e5 2. g4 *', "Review");
+  await load(page, '[White "Pasted"]\n\n1. f3 e5 2. g4 *', "Review PGN");
   await shows(page, ".player.white", /Pasted.*accuracy/);
   await page.evaluate(() => {
     const bytes = Uint8Array.from('[White "R\xe9ti"]\n\n1. e4 f5 *\n\n[White "Second"]\n\n1. e4 -- 2. d4 *', (letter) => letter.charCodeAt(0));
@@ -149,6 +148,6 @@ served("a pasted or dropped PGN is reviewed, game after game", async (page) => {
   await page.select("#games select", await page.evaluate(() => document.querySelectorAll("#games option")[1].value));
   await shows(page, ".player.white", /Second.*accuracy/);
   await keys(page, "End");
-  await shows(page, "#status", /2\. d4.* for White/);
+  await shows(page, "#status", /2\. d4.*\d\.\d\d/);
   assert.equal(await pieceOn(page, "d4"), "white pawn");
 }, PHONE);

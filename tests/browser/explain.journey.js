@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP, IS_FIREFOX, LAPTOP, MOST_MOVES, PHONE, visit, writePage } from "./harness.js";
-import { arrows, attributes, click, countInView, keys, layer, pieceOn, press, shows, texts } from "./user.js";
+import { arrows, attributes, click, corner, countInView, keys, layer, pieceOn, press, shows, texts } from "./user.js";
 
 function explain(...args) {
   const { stdout, url } = writePage(["explain", "--json", ...args]);
@@ -102,8 +102,20 @@ test("the asked move is drawn with what beats it, and a low window has cut-off r
     assert.deepEqual(await arrows(page, "threat"), ["h5f7"]);
   }));
 
-test("a forced mate has a few depths", () =>
-  visit(explain("--depth", "100", "--fen", "k7/8/1K6/8/8/8/8/7R w - -").url, DESKTOP, async (page) => {
+test("a forced mate has a few depths, and the tree says who wins", () =>
+  visit(explain("--depth", "100", "--fen", "7r/8/8/8/8/1k6/8/K7 b - -").url, DESKTOP, async (page) => {
     await shows(page, ".pager h2", "Depth 100 of 100");
-    assert.deepEqual(await texts(page, ".choices button"), ["1Rh8#", "100Rh8#"]);
+    assert.deepEqual(await texts(page, ".choices button"), ["1Rh1#", "100Rh1#"]);
+    await shows(page, ".words", /Black to move #1, Black mates.*Black\swins\s100%/);
+  }));
+
+test("Esc leaves a line, F flips the board, and the arrows change the depth", () =>
+  visit(italian.url, DESKTOP, async (page) => {
+    await keys(page, "ArrowLeft");
+    await shows(page, ".pager h2", "Depth 5 of 6");
+    await click(page, '.node[aria-level="2"]');
+    await shows(page, "#status", "After");
+    await keys(page, "Escape", "f");
+    await shows(page, "#status", "White to move");
+    assert.equal(await corner(page), "h1");
   }));

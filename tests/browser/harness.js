@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer, request as httpRequest } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -15,7 +16,7 @@ export const IS_FIREFOX = process.env.BROWSER === "firefox";
 export const DESKTOP = { width: 1280, height: 800 };
 export const LAPTOP = { width: 1366, height: 650 };
 // Firefox cannot be made to pose as a phone, so there it is a narrow window.
-export const PHONE = { width: 360, height: 740, ...(!IS_FIREFOX && { isMobile: true, hasTouch: true }) };
+export const PHONE = { width: 390, height: 720, ...(!IS_FIREFOX && { isMobile: true, hasTouch: true }) };
 export const MOST_MOVES = "3Q4/1Q4Q1/4Q3/2Q4R/Q4Q2/3Q4/1Q4Rp/1K1BBNNk w - - 0 1";
 /** Only a test that fails waits this long. */
 const TIMEOUT = Number(process.env.TIMEOUT ?? 90_000);
@@ -67,6 +68,25 @@ export async function startServer(port = 0) {
   return { url, port: new URL(url).port, signal: (name) => server.kill(name), stop: () => (server.kill("SIGKILL"), exited) };
 }
 
+/** A plain host of the pages' own files under a sub-path, which passes only the engine's requests on. */
+export async function startHost(server) {
+  const folder = new URL("../../src/web/pages/", import.meta.url);
+  const types = { html: "text/html", js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
+  const host = createServer(async (request, response) => {
+    const path = request.url.match(/^\/some\/where\/([\w/-]*(?:\.\w+)?)$/)?.[1];
+    if (path === undefined) return response.writeHead(404).end();
+    if (path.startsWith("api/")) {
+      const passed = httpRequest(server.url + path, { method: "POST" }, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
+      response.on("close", () => passed.destroy());
+      return request.pipe(passed.on("error", () => response.destroy()));
+    }
+    const name = path || "index.html";
+    response.writeHead(200, { "content-type": types[name.split(".")[1]] }).end(readFileSync(new URL(name, folder)));
+  });
+  await once(host.listen(0, "127.0.0.1"), "listening");
+  return { url: `http://127.0.0.1:${host.address().port}/some/where/`, stop: () => host.close().closeAllConnections() };
+}
+
 /** Hands `use` a page in a fresh profile, and fails if that throws, scrolls sideways or ever moves its board. */
 export async function visit(url, { dark, ...viewport }, use) {
   const context = await (await browser()).createBrowserContext();
@@ -100,13 +120,18 @@ export async function visit(url, { dark, ...viewport }, use) {
   }
 }
 
-/** Runs in the page. It notes the board's places and the requests, and spoils the routes that `spoil` names. */
+/** Runs in the page. It notes the board's places, the files saved and the requests, and spoils the routes that `spoil` names. */
 function watch() {
   window.boardPlaces = new Set();
   new MutationObserver(() => requestAnimationFrame(() => {
     const box = document.querySelector("#board:has(.square)")?.getBoundingClientRect();
     if (box) window.boardPlaces.add([box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round).join());
   })).observe(document, { subtree: true, attributes: true, childList: true });
+
+  window.saved = [];
+  const { createObjectURL } = URL;
+  URL.createObjectURL = (blob) => (window.saved.push(blob), createObjectURL(blob));
+  HTMLAnchorElement.prototype.click = () => {};
 
   window.requests = [];
   const { fetch } = window;

@@ -5,10 +5,12 @@ import { readFileSync } from "node:fs";
 import { spoil, startServer } from "./harness.js";
 import { served } from "./served.js";
 import {
-  attributes, click, exported, hides, load, move, moves, paste, press, reload, shows, text, texts, until, untilMoves, valueOf,
+  asked, attributes, click, corner, exported, hides, load, move, moves, pasteInBox, press, reload, settled, shows, text, texts, until,
+  untilMoves, valueOf,
 } from "./user.js";
 
 const FIRST_FORMAT = readFileSync(new URL("../released/browser-game-v1.json", import.meta.url), "utf8");
+const SECOND_FORMAT = JSON.parse(readFileSync(new URL("../released/browser-games-v2.json", import.meta.url), "utf8"));
 
 async function playOn(page, uci) {
   const before = (await moves(page)).length;
@@ -24,18 +26,49 @@ served("a game stored in the first format opens whole, even after a failed try",
   }, FIRST_FORMAT);
   await spoil(page, "game", "crash");
   await page.goto(server.url);
-  await shows(page, "#status", "could not finish");
+  await shows(page, "#notice", "saved game cannot be read yet");
   await spoil(page, "game");
-  await page.reload();
   for (let visits = 0; visits < 2; visits++) {
+    await untilMoves(page, 8);
     await shows(page, "#status", "Your move");
     assert.deepEqual(await moves(page), ["e3", "Nf6", "Nf3", "e6", "Be2", "d5", "O-O", "c5"]);
     assert.deepEqual([await text(page, ".note"), await text(page, "#notes .place")], ["4… c5changed its mind at depth 4, from Be7.", "10 / 11"]);
     assert.deepEqual([await valueOf(page, "#level"), await valueOf(page, "#budget")], ["hard", "300"]);
-    assert.equal((await attributes(page, "#board .square", "data-square"))[0], "h1");
+    assert.equal(await corner(page), "h1");
     assert.equal((await texts(page, "#games option")).length, 1);
     await reload(page);
   }
+});
+
+served("the games of the second format open whole, with their notes, review and tables", async (page, { server }) => {
+  await page.evaluate((storage) => {
+    localStorage.clear();
+    Object.assign(localStorage, storage);
+  }, SECOND_FORMAT.storage);
+  await page.goto(server.url);
+  const [[reviewed, reviewedPgn], [, playedPgn]] = Object.entries(SECOND_FORMAT.pgns);
+  await shows(page, "#status", "Your move");
+  assert.deepEqual([await exported(page), await corner(page), await valueOf(page, "#level")].map((each) => each.replace(/\[Date.*/, "")), [playedPgn.replace(/\[Date.*/, ""), "h1", "hard"]);
+  assert.deepEqual([await text(page, ".note"), await text(page, "#notes .place")], ["3. c4+0.62 for White at depth 4, expecting Bb7.", "5 / 6"]);
+
+  await page.select("#games select", reviewed);
+  await press(page, "Review");
+  for (let visits = 0; visits < 2; visits++) {
+    await shows(page, ".player.white", "88.8% accuracy");
+    await shows(page, "#verdict", /3… Nf6\?\?.*Allows mate in 1.*Better.*g6/);
+    await shows(page, "#caption", "28 choices");
+    assert.deepEqual([await moves(page), await exported(page)], [["e4!", "e5", "Qh5?!", "Nc6", "Bc4", "Nf6??"], reviewedPgn]);
+    assert.deepEqual(await asked(page, "review"), []);
+    // This move's table was not stored, and the new one rewrites the review in today's format.
+    await click(page, "#moves .move", "e4!");
+    await shows(page, "#caption", "20 choices");
+    await settled(page);
+    await click(page, "#moves .move", "Nf6??");
+    await reload(page);
+  }
+  await press(page, "Learn from Black’s mistakes");
+  await move(page, "a7a6");
+  await shows(page, "#verdict .reason", "Allows mate in 1");
 });
 
 served("an older tab follows the game, and overwrites nothing", async (old, { openTab }) => {
@@ -52,7 +85,7 @@ served("an older tab follows the game, and overwrites nothing", async (old, { op
   await press(newer, "New game");
   const second = await playOn(newer, "d2d3");
   await old.bringToFront();
-  await until(old, () => document.querySelector("#games option").textContent.includes("1 move"));
+  await until(old, () => document.querySelector("#games option").textContent.includes("1. d3"));
   await press(old, "Flip");
   await reload(old);
   await untilMoves(old, 4);
@@ -74,7 +107,7 @@ served("a reload while requests fail keeps the game", async (page) => {
   assert.deepEqual(await moves(page), played);
 });
 
-served("a new game, a loaded position, a take-back and a deletion can be undone, and a double click undoes nothing", async (page) => {
+served("a new game, a loaded position, and a deletion can be undone, and a double click undoes nothing", async (page) => {
   await move(page, "e2e3", 2);
   await untilMoves(page, 2);
   const played = await playOn(page, "g1f3");
@@ -84,13 +117,13 @@ served("a new game, a loaded position, a take-back and a deletion can be undone,
   assert.deepEqual(await moves(page), played);
   for (const slip of [
     () => press(page, "New game", 2),
-    () => load(page, "FEN", "7k/8/6K1/8/8/8/8/R7 w - - 0 1"),
-    () => press(page, "Take back", 2),
-    () => press(page, "FEN / PGN").then(() => press(page, "Delete this game")),
+    () => load(page, "7k/8/6K1/8/8/8/8/R7 w - - 0 1"),
+    () => press(page, "FEN / PGN").then(() => press(page, "Delete game")),
+    () => press(page, "FEN / PGN").then(() => press(page, "Delete all")),
   ]) {
     await slip();
     await untilMoves(page, 0);
-    await press(page, "Undo");
+    await click(page, "#offer", "Undo", 2);
     await untilMoves(page, 4);
     assert.deepEqual(await moves(page), played);
     await shows(page, ".note", `2… ${played[3]}`);
@@ -110,6 +143,7 @@ served("a failed search says so plainly, and trying again tries again", async (p
   await press(page, "Try again");
   await untilMoves(page, 2);
 
+  await reload(page);
   await spoil(page, "search", "crash");
   await press(page, "Search tree");
   await shows(page, "#tree", "could not finish");
@@ -154,7 +188,7 @@ const ANNOTATED = `[Event "Club \\"open\\""]
 `;
 
 served("a loaded PGN comes out as it went in, however much is explored", async (page) => {
-  await load(page, "PGN", ANNOTATED.replaceAll("\n", "\r\n"));
+  await load(page, ANNOTATED.replaceAll("\n", "\r\n"));
   await reload(page);
   await shows(page, "#moves", "Best by test.");
   assert.equal(await exported(page), ANNOTATED);
@@ -164,7 +198,7 @@ served("a loaded PGN comes out as it went in, however much is explored", async (
 });
 
 served("a first move with a comment that is taken back stays, as a variation", async (page) => {
-  await load(page, "PGN", "1. e4 {Mine.} e5 *");
+  await load(page, "1. e4 {Mine.} e5 *");
   await press(page, "Take back");
   assert.deepEqual([await moves(page), await texts(page, ".variation .move")], [[], ["e4", "e5"]]);
 });
@@ -180,14 +214,14 @@ served("of several files, one without a game is named and the others are loaded"
 
 served("a long text is read whole, or its limit is named", async (page) => {
   const game = (number) => `[White "Player ${number}"]\n\n1. e4 {${"words ".repeat(200)}} e5 *\n\n`;
-  await load(page, "PGN", Array.from({ length: 300 }, (_, index) => game(index + 1)).join(""));
+  await load(page, Array.from({ length: 300 }, (_, index) => game(index + 1)).join(""));
   await shows(page, "#notice", "Loaded 300 games");
   const names = await texts(page, "#games option");
-  assert.deepEqual([names.length, names[0].split(" – ")[0], names[299].split(" – ")[0]], [300, "Player 1", "Player 300"]);
+  assert.deepEqual([names.length, names[0].split(" – ")[0], names[299].split(" – ")[0]], [300, "300. Player 1", "1. Player 300"]);
 
   await press(page, "FEN / PGN");
-  await paste(page, "#pgn", `${game(1)}1. e4 Ke3 *\n`);
-  await press(page, "Load PGN");
+  await pasteInBox(page, `${game(1)}1. e4 Ke3 *\n`);
+  await press(page, "Load");
   await shows(page, "#exchange-message", "game 2 is left out");
   await press(page, "Close");
   await hides(page, "#exchange");

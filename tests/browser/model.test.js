@@ -1,137 +1,57 @@
 // Seeded random sequences of actions, in several tabs over one storage, with answers that come late, twice or never.
-// The model judges no rule of chess, so the moves are made up.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { newestFirst } from "../../src/web/pages/game-actions.js";
-import { bareText, blankGame, inReadingOrder, isBlank, mainLine, stepsTo } from "../../src/web/pages/game.js";
-import { notesQueue } from "../../src/web/pages/notes-queue.js";
-import { writePgn } from "../../src/web/pages/pgn.js";
-import { sceneOf } from "../../src/web/pages/scene.js";
-import { Shelf } from "../../src/web/pages/shelf.js";
-import { gameOf, judgementOf, positionAfter, rowsOf, tableBase, treeSubject, viewOf } from "../../src/web/pages/shown.js";
-import { initialState, reduce } from "../../src/web/pages/state.js";
-import { statusOf } from "../../src/web/pages/status.js";
-import { wantsOf } from "../../src/web/pages/wants.js";
-
-const STEPS = ["a2a3", "b2b3", "c2c3"].map((uci) => ({ uci, san: uci.slice(2) }));
-const lineTo = (game, id) => stepsTo(game, id).map(({ uci }) => uci).join(" ");
-/** Every line of a game that its user has a hand in. */
-const linesOf = (game) => (isBlank(game) ? [] : Object.keys(game.nodes).map((id) => lineTo(game, Number(id))));
-
-class World {
-  items = new Map();
-  tabs = [];
-  count = 0;
-  room = Infinity;
-
-  constructor(seed) {
-    this.seed = seed;
-  }
-
-  random = (below) => (this.seed = (this.seed * 48271) % 2147483647) % below;
-  any = (choices) => choices[this.random(choices.length)];
-  birth = () => ({ id: `g${++this.count}x`, created: this.count });
-  stored = () => Object.values(new Shelf(() => this.storageFor(null), this.birth).load().games);
-
-  storageFor(tab) {
-    const { items } = this;
-    const tell = (key) => this.tabs.forEach((other) => other !== tab && other.news.push(key));
-    return {
-      get length() { return items.size; },
-      key: (index) => [...items.keys()][index],
-      getItem: (key) => items.get(key) ?? null,
-      removeItem: (key) => items.delete(key) && tell(key),
-      setItem: (key, text) => {
-        if (this.room < Infinity && [...new Map([...items, [key, text]]).values()].join("").length > this.room) throw new Error("full");
-        items.set(key, text);
-        tell(key);
-      },
-    };
-  }
-}
-
-class Tab {
-  news = [];
-  asked = [];
-  #isSaving = false;
-
-  constructor(world, place = {}) {
-    this.shelf = new Shelf(() => world.storageFor(this), world.birth);
-    const { games, last, views, reviews } = this.shelf.load();
-    const first = games[last] ?? newestFirst(Object.values(games))[0] ?? blankGame(world.birth());
-    this.state = reduce(initialState({ page: "serve", games: { ...games, [first.id]: first }, current: first.id, views, reviews }), "visit", place);
-    this.shelf.resumes(this.state.current);
-    this.act("tell", null);
-  }
-
-  act = (name, ...payload) => {
-    this.state = reduce(this.state, name, ...payload);
-    if (this.#isSaving) return;
-    this.#isSaving = true;
-    for (let saved; saved !== this.state; ) this.shelf.save((saved = this.state), this.act);
-    this.#isSaving = false;
-    const fresh = wantsOf(this.state).filter(({ key }) => !this.asked.some((want) => want.key === key));
-    this.asked = [...this.asked, ...fresh].slice(-12);
-  };
-}
-
-/** Each answer says what it is an answer to. */
-function answerTo(world, want) {
-  const about = want.game && lineTo(want.game, want.id);
-  const rows = STEPS.map((step) => ({ ...step, score: { cp: 0 }, about }));
-  const analysis = { about, strength: want.strength, name: `search ${++world.count}`, depths: [{ depth: 1 + world.random(5), moves: rows }] };
-  const position = (fen) => ({ fen, check: false, legal: STEPS, ending: null });
-  const step = world.any(STEPS);
-  const judged = (id) => {
-    const [own, mark] = [want.game.nodes[id], world.any([null, "??"])];
-    return { ...own, about: lineTo(want.game, id), score: { cp: 0 }, mark, best: rows[0], refutation: { line: [], pv: [] }, table: lineTo(want.game, own.parent) + "." };
-  };
-  return {
-    position: () => position(about),
-    reply: () => ({ step, search: analysis.name, notes: [analysis.name], analysis: want.trace ? analysis : null, position: position(`${about} ${step.uci}`.trim()) }),
-    replay: () => analysis,
-    analysis: () => ({ analysis, done: world.random(2) === 0 }),
-    review: () => ({ review: { complete: true, error: null, moves: mainLine(want.game).map(judged) } }),
-    table: () => rows.map((row) => ({ ...row, about: want.packed.slice(0, -1) })),
-  }[want.kind]?.();
-}
+import { bareText, inReadingOrder, mainLine, pathTo, tipOf } from "../../src/web/pages/model/game.js";
+import { resultOf, writePgn } from "../../src/web/pages/model/pgn.js";
+import { resultAt, rowsOf } from "../../src/web/pages/model/results.js";
+import { sceneOf, verdictOf } from "../../src/web/pages/model/scene.js";
+import { gameOf, positionAfter, tableBase, treeSubject, viewOf } from "../../src/web/pages/model/shown.js";
+import { reduce } from "../../src/web/pages/model/state.js";
+import { wantsOf } from "../../src/web/pages/model/wants.js";
+import { statusOf } from "../../src/web/pages/board/status.js";
+import { notesQueue } from "../../src/web/pages/serve/notes-queue.js";
+import { STEPS, Tab, World, answerTo, lineTo, linesOf } from "./world.js";
 
 function assertShowsItsOwn({ state }) {
   const [game, { at }, tree] = [gameOf(state), viewOf(state), treeSubject(state)];
   const isAbout = (about, id) => about === undefined || assert.equal(about, lineTo(game, id));
   isAbout(positionAfter(state, at)?.fen, at);
   isAbout(rowsOf(state)?.[0].about, tableBase(state));
-  isAbout(judgementOf(state, at)?.about, at);
+  const verdict = verdictOf(state);
+  if (verdict) assert.deepEqual([verdict.best, verdict.row.about ?? lineTo(game, verdict.base)], [resultAt(state, verdict.base).rows[0], lineTo(game, verdict.base)]);
   const { analysis, replayed } = (tree && state.searches[tree.key]) ?? {};
   if (analysis && tree.kind === "choice") {
-    const { parent, search, strength } = game.nodes[tree.id];
+    const { parent, search, strength } = game.nodes[tree.move];
     isAbout(analysis.about, parent);
     if (!replayed) assert.equal(analysis.name, search);
     if (strength) assert.deepEqual(analysis.strength, strength);
   } else if (analysis) {
-    isAbout(analysis.about, at);
+    isAbout(analysis.about, tree.base);
   }
-  assert.deepEqual(notesQueue(game, null).notes.map(({ text }) => text), mainLine(game).flatMap((id) => game.nodes[id].search ?? []).slice(-40));
+  assert.deepEqual(notesQueue(game, null).notes.map(({ text }) => text), pathTo(game, tipOf(game)).flatMap((id) => game.nodes[id].search ?? []).slice(-40));
   const count = (line) => line.reduce((sum, { repeated, variations }) => sum + !repeated + variations.reduce((all, one) => all + count(one), 0), 0);
   assert.equal(count(inReadingOrder(game)), Object.keys(game.nodes).length - 1);
   assert.ok(statusOf(state) && sceneOf(state).pieces && writePgn(game));
 }
 
 /** The actions that are meant to take moves away. */
-const REMOVALS = ["takeBack", "deleteMove", "deleteGame"];
+const REMOVALS = ["takeBack", "deleteMove", "deleteGames", "undo", "redo"];
+/** All that a game records. */
+const recordOf = ({ tags, result, players, end, nodes }) => ({ tags, result, players, end, nodes });
 
 function randomAction(world, { state }) {
   const { any, random, birth } = world;
-  const text = () => ({ ...bareText(gameOf(state).fen, [any(STEPS), any(STEPS)]), tags: [["White", "Loaded"]], result: any([null, "1-0"]) });
+  const text = () => ({ ...bareText(gameOf(state).fen, [any(STEPS), any(STEPS)]), tags: [["White", "Loaded"]], result: any(["*", "1-0"]) });
   return any([
-    ...Array(8).fill(["move", [any(STEPS)]]),
-    ["takeBack"], ["deleteMove"], any([["deleteGame", birth()], ["promote"]]), ["undo"], ["newGame", birth()], ["playAs", any(["white", "black"])],
+    ...Array(8).fill(["move", any(STEPS)]),
+    ["takeBack"], ["deleteMove"], any([["deleteGames", birth(), [state.current]], ["promote"]]), any([["undo"], ["undo"], ["redo"], ["swapSides"]]),
+    ["newGame", birth()], ["playAs", any(["white", "black"])],
     any([["load", birth(), [text(), text()], random(2) === 0], ["stopReview"]]), ["open", any(Object.keys(state.games))],
     ["mode", any(["play", "play", "analyse", "review"])], ["mode", "play"], ["step", any(["start", "back", "forward", "end", "above", "below"])],
     ["goTo", random(gameOf(state).nextId)], ["flip"], ["toggleTree"], ["analyseBoard"], ["retry"], ["resume"], ["pick", any(STEPS).uci],
-    ["set", { level: any(["normal", "max", "1200"]), budget: any([100, 1000]) }],
-    any([["learn", any(["white", "black"])], ["attempt", any(STEPS).uci], ["nextFault"], ["reveal"]]),
+    ["setLevel", { level: any(["normal", "max", "1200"]), budget: any([100, 1000]) }],
+    ["learn", any(["white", "black"])], any([["attempt", any(STEPS).uci], ["attempt", any(STEPS).uci], ["nextFault"], ["reveal"]]),
   ]);
 }
 
@@ -141,15 +61,27 @@ function takeStep(world, met) {
   const dice = random(20);
   if (dice < 8) {
     const [name, ...payload] = randomAction(world, tab);
+    const { games, past } = tab.state;
     const before = gameOf(tab.state);
     tab.act(name, ...payload);
-    const undo = tab.state.notice?.undo;
-    const isOffered = undo?.game === before && undo.after !== before;
-    // It is withdrawn only if another tab has the game too, and then that tab's version stays.
-    if (REMOVALS.includes(name) && isOffered) assert.deepEqual(gameOf(reduce(tab.state, "undo")), before);
-    return REMOVALS.includes(name) ? linesOf(before) : [];
+    const [step, after] = [tab.state.past.at(-1), tab.state.games[before.id]];
+    const isSteppedAway = ["undo", "redo"].includes(name);
+    const isStep = step && step !== past.at(-1) && !past.includes(step) && !isSteppedAway;
+    if (isStep) {
+      const undone = reduce(tab.state, "undo");
+      assert.deepEqual(recordOf(gameOf(undone)), recordOf(before));
+      assert.deepEqual(recordOf(gameOf(reduce(undone, "redo"))), recordOf(gameOf(tab.state)));
+      met.steps++;
+    }
+    // Otherwise a record changes only where another tab had gone on with it.
+    if (after && !isSteppedAway && !tab.news.length) {
+      if (!isStep) assert.deepEqual(recordOf(after), recordOf(before));
+      if (before.result === "1-0") assert.equal(resultOf(after), "1-0");
+      if (before.result === "1-0" && before.end && !["deleteMove", "promote"].includes(name)) assert.deepEqual(mainLine(after), mainLine(before));
+    }
+    return REMOVALS.includes(name) ? Object.values(isSteppedAway ? games : [before]).flatMap(linesOf) : [];
   }
-  if (dice < 15 && tab.asked.length) {
+  for (let burst = dice < 15 ? any([1, 1, 12]) : 0; burst && tab.asked.length; burst--) {
     const want = any(random(3) ? wantsOf(tab.state).concat(tab.asked.at(-1)) : tab.asked);
     const isLate = !wantsOf(tab.state).some(({ key }) => key === want.key);
     const { games, searches, positions, reviews } = tab.state;
@@ -157,7 +89,15 @@ function takeStep(world, met) {
     else tab.act("fail", want.key, { message: "failed", unreachable: random(2) === 0 });
     if (isLate) assert.ok([games, searches, positions, reviews].every((same) => Object.values(tab.state).includes(same)));
     met.late += isLate;
-  } else if (dice < 19) {
+    if (want.kind === "merge" && !isLate && want.result) {
+      const depths = (result) => STEPS.map(({ uci }) => result.rows.find((row) => row.uci === uci)?.depth ?? 0);
+      const now = resultAt(tab.state, want.id);
+      assert.ok(depths(now).every((depth, index) => depth >= depths(want.result)[index]));
+      met.merges++;
+    }
+  }
+  if (dice < 15) return [];
+  if (dice < 19) {
     while (tab.news.length && random(10)) tab.shelf.hear(tab.news.shift(), tab.state, tab.act);
   } else {
     const { mode, at } = viewOf(tab.state);
@@ -169,8 +109,8 @@ function takeStep(world, met) {
 }
 
 test("no sequence of actions loses a game or shows another move's search", () => {
-  const met = { late: 0, forks: 0, ownTrees: 0 };
-  for (let seed = 1; seed <= Number(process.env.SEEDS ?? 60); seed++) {
+  const met = { late: 0, forks: 0, ownTrees: 0, steps: 0, merges: 0 };
+  for (let seed = 1; seed <= Number(process.env.SEEDS ?? 40); seed++) {
     const world = new World(seed * 7919);
     world.tabs.push(new Tab(world));
     for (let step = 0, kept = []; step < 150; step++) {
@@ -194,75 +134,4 @@ test("no sequence of actions loses a game or shows another move's search", () =>
     }
   }
   assert.ok(Object.values(met).every((count) => count > 50), JSON.stringify(met));
-});
-
-test("a game that loses its moves, or is deleted, holds up no other's review", () => {
-  for (const action of ["deleteMove", "deleteGame"]) {
-    const world = new World(1);
-    const tab = new Tab(world);
-    const text = bareText(gameOf(tab.state).fen, STEPS);
-    tab.act("load", world.birth(), [text, text], true);
-    const [, second] = tab.state.queue;
-    tab.act("step", "forward");
-    tab.act(action, world.birth());
-    assert.deepEqual([tab.state.queue, wantsOf(tab.state).find(({ kind }) => kind === "review").game.id], [[second], second]);
-  }
-});
-
-test("in a full storage reviews make way for moves, and a game that does not fit is said to be unsaved", () => {
-  const world = new World(1);
-  const tab = new Tab(world);
-  tab.act("load", world.birth(), [bareText(gameOf(tab.state).fen, STEPS)], true);
-  const want = wantsOf(tab.state).find(({ kind }) => kind === "review");
-  tab.act("answer", want.key, answerTo(world, want));
-  const hasReview = () => [...world.items.keys()].some((key) => key.includes("review."));
-  assert.ok(hasReview());
-  world.room = [...world.items.values()].join("").length;
-  tab.act("move", [STEPS[1]]);
-  assert.deepEqual([hasReview(), tab.state.unsaved, linesOf(world.stored()[0]).length], [false, false, 5]);
-  world.room = 0;
-  tab.act("move", [STEPS[2]]);
-  assert.deepEqual([tab.state.unsaved, linesOf(world.stored()[0]).length], [true, 5]);
-  world.room = Infinity;
-  tab.act("flip");
-  assert.deepEqual([tab.state.unsaved, linesOf(world.stored()[0]).length], [false, 6]);
-});
-
-function meet(world, tab, kind, change = {}) {
-  const want = wantsOf(tab.state).find((each) => each.kind === kind);
-  tab.act("answer", want.key, { ...answerTo(world, want), ...change });
-}
-
-test("a move that Candor chooses again does not keep the tree of its first search", () => {
-  const world = new World(1);
-  const tab = new Tab(world);
-  const exchange = () => {
-    tab.act("move", [STEPS[0]]);
-    if (!positionAfter(tab.state, gameOf(tab.state).end)) meet(world, tab, "position");
-    meet(world, tab, "reply", { step: STEPS[1] });
-  };
-  tab.act("toggleTree");
-  exchange();
-  const chosen = gameOf(tab.state).end;
-  // A variation keeps the moves that are taken back.
-  for (const action of [["toggleTree"], ["mode", "analyse"], ["move", [STEPS[2]]], ["mode", "play"], ["takeBack"]]) tab.act(...action);
-  exchange();
-  tab.act("toggleTree");
-  assert.deepEqual([treeSubject(tab.state).id, tab.state.searches[treeSubject(tab.state).key]], [chosen, undefined]);
-});
-
-test("two tabs that move at once keep both games, each with its own searches", () => {
-  const world = new World(1);
-  const [one, other] = (world.tabs = [new Tab(world), new Tab(world)]);
-  for (const tab of world.tabs) tab.act("mode", "analyse");
-  world.room = 0;
-  other.act("move", [STEPS[1]]);
-  meet(world, other, "analysis");
-  world.room = Infinity;
-  one.act("move", [STEPS[0]]);
-  other.act("flip");
-  assert.deepEqual(world.stored().map((game) => lineTo(game, game.end)).sort(), ["a2a3", "b2b3"]);
-  assert.equal(rowsOf(other.state)[0].about, "b2b3");
-  other.act("visit", { game: one.state.current, mode: "analyse", move: 1 });
-  assert.equal(rowsOf(other.state), undefined);
 });

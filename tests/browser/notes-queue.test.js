@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { addMove, amendMove, blankGame, cutAt } from "../../src/web/pages/game.js";
-import { NOTES_CAPACITY, notesQueue, pageNotes } from "../../src/web/pages/notes-queue.js";
+import { addMove, amendMove, blankGame, cutAt } from "../../src/web/pages/model/game.js";
+import { NOTES_CAPACITY, notesQueue, pageNotes } from "../../src/web/pages/serve/notes-queue.js";
 
 const BLANK = blankGame({ id: "a", created: 0 });
 

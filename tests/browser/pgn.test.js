@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { START, gameFrom } from "../../src/web/pages/game.js";
-import { writePgn } from "../../src/web/pages/pgn.js";
+import { START, gameFrom } from "../../src/web/pages/model/game.js";
+import { writePgn } from "../../src/web/pages/model/pgn.js";
 
 /** Each move is its parent, its name and its notes. */
 function gameOf(plies, ...moves) {

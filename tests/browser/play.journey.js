@@ -1,15 +1,12 @@
 // Playing Candor in the page of `candor serve`.
 
 import assert from "node:assert/strict";
-import { LAPTOP, PHONE, spoil } from "./harness.js";
+import { LAPTOP, PHONE, spoil, startHost } from "./harness.js";
 import { served } from "./served.js";
 import {
-  attributes, click, countInView, drag, exported, keys, layer, load, move, moves, paste, pieceOn, press, reload, shows, square, text,
-  until, untilMoves, valueOf,
+  asked, click, corner, countInView, drag, exported, keys, layer, load, move, moves, pasteInBox, pieceOn, press, reload, shows, square,
+  text, until, untilMoves, valueOf,
 } from "./user.js";
-
-const asked = (page, route) => page.evaluate((route) => window.requests.filter((request) => request.route === route), route);
-const corner = async (page) => (await attributes(page, "#board .square", "data-square"))[0];
 
 served("moves are made by click, drag and keyboard, and survive a reload", async (page) => {
   await move(page, "e2e5");
@@ -40,6 +37,7 @@ served("the tree is fetched late, replays the search, and leaves the game alone"
   const played = await moves(page);
   assert.deepEqual(await page.evaluate(() => performance.getEntriesByType("resource").filter(({ name }) => name.includes("tree")).length), 0);
 
+  await reload(page);
   await spoil(page, "search", "hold");
   await press(page, "Search tree");
   await shows(page, "#tree", "Replaying the search");
@@ -76,6 +74,7 @@ served("after a take-back, a new game or a change of level, the tree and the not
     await move(page, "e2e3");
     await untilMoves(page, 2);
     await page.select("#level", "hard");
+    await reload(page);
     await press(page, "Search tree");
     await shows(page, "#subject", `1… ${(await moves(page))[1]}: analysed afresh, at level Normal`);
     await shows(page, ".pager h2", "Depth 2 of 2");
@@ -159,7 +158,7 @@ served("Candor plays White at each level and at a rating", async (page) => {
 });
 
 served("a promotion is chosen on a phone", async (page) => {
-  await load(page, "FEN", "8/P7/8/8/8/8/8/k1K5 w - - 0 1");
+  await load(page, "8/P7/8/8/8/8/8/k1K5 w - - 0 1");
   await move(page, "a7a8");
   await press(page, "white knight");
   await shows(page, "#status", "Draw by insufficient material");
@@ -169,29 +168,29 @@ served("a promotion is chosen on a phone", async (page) => {
 }, { ...PHONE, dark: true });
 
 served("every ending is recognised", async (page) => {
-  for (const [kind, start, uci, ending, result] of [
-    ["FEN", "7k/8/6K1/8/8/8/8/R7 w - - 99 80", "a1a8", "White wins by checkmate", "1-0"],
-    ["FEN", "7k/8/6K1/8/8/8/8/R7 w - - 99 80", "a1a2", "Draw by the fifty-move rule", "1/2-1/2"],
-    ["FEN", "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "f1f7", "Draw by stalemate", "1/2-1/2"],
-    ["PGN", "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1", "f6g8", "Draw by threefold repetition", "1/2-1/2"],
-    ["PGN", "1. f3 e5", "g2g4", "Black wins by checkmate", "0-1"],
+  for (const [start, uci, ending, result] of [
+    ["7k/8/6K1/8/8/8/8/R7 w - - 99 80", "a1a8", "White wins by checkmate", "1-0"],
+    ["7k/8/6K1/8/8/8/8/R7 w - - 99 80", "a1a2", "Draw by the fifty-move rule", "1/2-1/2"],
+    ["7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "f1f7", "Draw by stalemate", "1/2-1/2"],
+    ["1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1", "f6g8", "Draw by threefold repetition", "1/2-1/2"],
+    ["1. f3 e5", "g2g4", "Black wins by checkmate", "0-1"],
   ]) {
-    await load(page, kind, start);
+    await load(page, start);
     await move(page, uci);
     await shows(page, "#status", ending);
     assert.ok((await exported(page)).endsWith(` ${result}\n`));
   }
   await shows(page, ".note", "2… Qh4#checkmate.");
   assert.match(await exported(page), /\[Black "Candor"\].*1\. f3 e5 2\. g4 Qh4# 0-1/s);
-  assert.equal(await valueOf(page, "#fen"), "rnb1kbnr/pppp1ppp/8/4p3/6Pq/5P2/PPPPP2P/RNBQKBNR w KQkq - 1 3");
+  assert.equal(await text(page, "#fen"), "rnb1kbnr/pppp1ppp/8/4p3/6Pq/5P2/PPPPP2P/RNBQKBNR w KQkq - 1 3");
 });
 
 served("a bad FEN or PGN is named, and the game stays", async (page) => {
-  await load(page, "PGN", "1. e4 a6 2. e5 d5");
+  await load(page, "1. e4 a6 2. e5 d5");
   await press(page, "FEN / PGN");
-  for (const [kind, bad, message] of [["FEN", "8/8/8/8/8/8/8/K7 w - -", "black king"], ["PGN", "1. e4 <b>", "move <b>"]]) {
-    await paste(page, `#${kind.toLowerCase()}`, bad);
-    await press(page, `Load ${kind}`);
+  for (const [bad, message] of [["8/8/8/8/8/8/8/K7 w - -", "black king"], ["1. e4 <b>", "move <b>"]]) {
+    await pasteInBox(page, bad);
+    await press(page, "Load");
     await shows(page, "#exchange-message", message);
   }
   await press(page, "Close");
@@ -203,8 +202,8 @@ served("a bad FEN or PGN is named, and the game stays", async (page) => {
 
 served("the dialog fits the smallest phone", async (page) => {
   await press(page, "FEN / PGN");
-  await paste(page, "#fen", "x".repeat(300));
-  await press(page, "Load FEN");
+  await pasteInBox(page, "x/".repeat(150));
+  await press(page, "Load");
   await shows(page, "#exchange-message", "Bad FEN");
   const spills = await page.evaluate(() => [...document.querySelectorAll("#exchange, #exchange *")].filter((element) => {
     const { left, right } = element.getBoundingClientRect();
@@ -213,3 +212,18 @@ served("the dialog fits the smallest phone", async (page) => {
   assert.deepEqual([spills, await countInView(page, "#exchange-message")], [[], 1]);
   await press(page, "Close");
 }, { ...PHONE, width: 320, height: 568 });
+
+served("the same files run from a plain host, under any path", async (page, { server }) => {
+  const host = await startHost(server);
+  try {
+    await page.goto(host.url);
+    await move(page, "e2e4");
+    await untilMoves(page, 2);
+    await press(page, "Search tree");
+    await shows(page, ".node");
+    const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+    assert.deepEqual(fetched.filter((name) => !name.startsWith(host.url)), []);
+  } finally {
+    host.stop();
+  }
+});

@@ -4,10 +4,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chancesOf } from "../../src/web/pages/scene.js";
+import { inflateSync } from "node:zlib";
+import { faultOf, pointsLost } from "../../src/web/pages/model/marks.js";
 import { DESKTOP, PHONE, visit, writeFile, writePage } from "./harness.js";
 import {
-  arrows, attributes, click, countInView, focused, hides, keys, layer, move, pieceOn, press, reload, shows, text, texts, until, valueOf,
+  arrows, click, countInView, focused, hides, keys, layer, move, pieceOn, press, reload, shows, text, texts, until, valueOf,
 } from "./user.js";
 
 const MARKUP = "</script><img src=x onerror=console.error(1)><!--";
@@ -24,6 +25,8 @@ const GAMES = `[White "${MARKUP}"]\n[Black "Réti"]\n\n1. e4 {${MARKUP}} e5 (1..
 const LOST_KNIGHT = '#moves [data-key="move-22"]';
 const reviewed = writePage(["review", "-", "--depth", "3"], Buffer.from(GAMES));
 const review = (name, use, screen = DESKTOP) => test(name, () => visit(reviewed.url, screen, use));
+const judgements = () => [...readFileSync(reviewed.path, "utf8").matchAll(/^<script class="record"[^>]*>(.*)<\/script>$/gm)]
+  .flatMap(([, json]) => JSON.parse(json).moves ?? []).filter(({ table }) => table);
 const choose = (page, number) => page.select("#games select", String(number));
 
 for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
@@ -89,7 +92,7 @@ review("a move's score has one sign everywhere", async (page) => {
   await choose(page, 5);
   await click(page, LOST_KNIGHT);
   await shows(page, ".row", "played");
-  const [score] = (await text(page, "#status")).match(/\+\d+\.\d\d(?= for White)/);
+  const [score] = (await text(page, "#status")).match(/\+\d+\.\d\d(?=, White leads)/);
   assert.deepEqual([await text(page, "#verdict h3 b"), await text(page, "#row-f6e4 .value")], [score, score]);
   await press(page, "Search tree");
   await shows(page, ".legend", "Scores are for White");
@@ -110,11 +113,10 @@ review("a missed mate, a null move and a broken game are told truly", async (pag
   assert.deepEqual(await texts(page, "#board .piece"), []);
 });
 
-test("the pages colour scores by the review's own curve", () => {
-  const records = [...readFileSync(reviewed.path, "utf8").matchAll(/^<script class="record"[^>]*>(.*)<\/script>$/gm)];
-  const judged = records.flatMap(([, json]) => JSON.parse(json).moves ?? []).filter(({ score }) => score?.cp && Math.abs(score.cp) < 1000);
-  assert.ok(judged.length > 20);
-  for (const { score, chances } of judged) assert.ok(Math.abs(chancesOf(score) - chances) < 0.1, `${score.cp} is ${chances}`);
+test("the pages mark moves by the review's own rule", () => {
+  const tables = judgements().map(({ table }) => JSON.parse(inflateSync(Buffer.from(table, "base64"))));
+  assert.ok(tables.length > 20);
+  for (const rows of tables) assert.deepEqual(rows.map((row) => [faultOf(row, rows[0]), pointsLost(row, rows[0])]), rows.map(({ mark, lost }) => [mark, lost]));
 });
 
 test("a page without a game says so", () => {
@@ -137,7 +139,7 @@ review("a mistake is tried again, and each try is judged at once", async (page) 
   await shows(page, "#lesson-text", "a6 is a blunder");
   await shows(page, "#verdict", "mate in 1");
   assert.deepEqual([await arrows(page, "threat"), await arrows(page, "best"), await countInView(page, ".row, .better")], [["h5f7"], [], 0]);
-  const [best] = await attributes(page, ".row", "data-move");
+  const best = judgements().find(({ san, ply }) => san === "Nf6" && ply === 5).best.uci;
   await move(page, best);
   await shows(page, "#lesson-text", "is the best move");
   assert.match(await pieceOn(page, best.slice(2)), /^black/);

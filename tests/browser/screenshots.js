@@ -18,7 +18,7 @@ const explained = ["explain", "--depth", "9", "--moves", "e4 e5 Nf3 Nc6 Bc4 Nf6 
 const pages = { tree: writePage(explained), why: writePage([...explained, "--why", "Qh5"]), review: writePage(["review", "-", "--budget", "150"], GAME) };
 
 for (const name of chosen.length ? chosen : Object.keys(SCREENS)) {
-  const shoot = (page, what) => page.screenshot({ path: join(folder, `${what}-${name}.png`), fullPage: name.startsWith("narrow") && !what.endsWith("dialog") });
+  const shoot = (page, what) => page.screenshot({ path: join(folder, `${what}-${name}.png`) });
   for (const what of ["tree", "why"]) {
     await visit(pages[what].url, SCREENS[name], (page) => shows(page, ".node").then(() => shoot(page, what)));
   }
@@ -47,13 +47,14 @@ for (const name of chosen.length ? chosen : Object.keys(SCREENS)) {
     await shoot(page, "play-tree");
     await press(page, "Search tree");
     await page.select("#think", "3000");
-    await load(page, "PGN", OPENING);
+    await load(page, OPENING);
     await press(page, "FEN / PGN");
     await shoot(page, "exchange-dialog");
     await press(page, "Close");
-    await press(page, "Dismiss");
     await press(page, "Analyse");
     await shows(page, '#caption[data-state=""]', "depth");
+    await shoot(page, "notice");
+    await press(page, "Dismiss");
     await pickUp(page, "g5");
     await hover(page, square("e4"));
     await shoot(page, "board");

@@ -81,26 +81,44 @@ export async function reload(page) {
   await page.reload();
 }
 
-export const paste = (page, selector, value) => page.evaluate((selector, value) => {
-  const box = document.querySelector(selector);
-  box.value = value;
+/** Pastes wherever the caret is, as Ctrl+V does. */
+export const paste = (page, value) => page.evaluate((value) => {
+  const box = document.activeElement;
+  box.dispatchEvent(Object.assign(new Event("paste"), { clipboardData: { getData: () => value } }));
+  box.setRangeText(value);
   box.dispatchEvent(new Event("input"));
-}, selector, value);
+}, value);
 
-export async function load(page, kind, value, how = "Load") {
+export async function pasteInBox(page, value) {
+  await click(page, "#text");
+  await until(page, () => document.activeElement.id === "text");
+  await paste(page, value);
+}
+
+export async function load(page, value, how = "Load") {
   await press(page, "FEN / PGN");
-  await paste(page, `#${kind.toLowerCase()}`, value);
-  await press(page, `${how} ${kind}`);
+  await pasteInBox(page, value);
+  await press(page, how);
   await hides(page, "#exchange");
 }
 
 export async function exported(page) {
   await press(page, "FEN / PGN");
   await shows(page, "#exchange");
-  const pgn = await valueOf(page, "#pgn");
+  const pgn = await valueOf(page, "#text");
   await press(page, "Close");
   return pgn;
 }
+
+export async function undo(page) {
+  await page.keyboard.down("Control");
+  await page.keyboard.press("z");
+  await page.keyboard.up("Control");
+}
+
+export const asked = (page, route) => page.evaluate((route) => window.requests.filter((request) => request.route === route), route);
+export const corner = async (page) => (await attributes(page, "#board .square", "data-square"))[0];
+export const settled = (page) => shows(page, '#caption[data-state=""]', "depth");
 
 /** The tree's boxes on one layer (1 is the root), as "move value". */
 export const layer = (page, level) => page.evaluate((level) => [...document.querySelectorAll(`.node[aria-level="${level}"]`)].map((node) => {

@@ -18,9 +18,15 @@ pub struct Material {
     won: Vec<&'static str>,
 }
 
+/// What the move loses and what it fails to win, beyond what the best move does.
+pub struct Hauls {
+    pub lost: Option<Haul>,
+    pub missed: Option<Haul>,
+}
+
 impl Comparison<'_> {
     /// What both lines win or lose explains nothing.
-    pub(super) fn material(&self) -> Option<Reason> {
+    pub(super) fn hauls(&self) -> Hauls {
         let beyond = |course: &Course, other: &Course, side: Color| {
             let (haul, same) = (course.haul(side)?, other.haul(side));
             let is_bound_to_promote = haul.promotes && same.as_ref().is_some_and(|same| same.promotes);
@@ -39,21 +45,25 @@ impl Comparison<'_> {
             [&self.own, &self.best].map(|course| course.moves[0].capture().map_or(0, worth));
         let missed = beyond(&self.best, &self.own, self.mover)
             .filter(|haul| haul.promotes || haul.plies > 1 || own_take < best_take);
-        match (beyond(&self.own, &self.best, !self.mover), missed) {
+        Hauls { lost: beyond(&self.own, &self.best, !self.mover), missed }
+    }
+
+    pub(super) fn material(&self, Hauls { lost, missed }: &Hauls) -> Option<Reason> {
+        match (lost.as_ref(), missed.as_ref()) {
             (Some(lost), Some(missed)) if lost.net > 1 && missed.net > 1 && !missed.promotes => {
-                let loss = self.lost_haul(&lost);
+                let loss = self.lost_haul(lost);
                 let text = format!(
                     "{} It also misses {}, which {}.",
                     loss.text,
                     self.best_move(),
-                    self.gain(&missed)
+                    self.gain(missed)
                 );
-                Some(Reason { text, better: self.missed_haul(&missed).better, ..loss })
+                Some(Reason { text, better: self.missed_haul(missed).better, ..loss })
             }
-            (lost, Some(missed)) if lost.as_ref().is_none_or(|lost| missed.net > lost.net) => {
-                Some(self.missed_haul(&missed))
+            (lost, Some(missed)) if lost.is_none_or(|lost| missed.net > lost.net) => {
+                Some(self.missed_haul(missed))
             }
-            (lost, _) => lost.map(|lost| self.lost_haul(&lost)),
+            (lost, _) => lost.map(|lost| self.lost_haul(lost)),
         }
     }
 
@@ -102,7 +112,8 @@ impl Comparison<'_> {
         format!("{before}{} {deed}", self.words(moves, *ply, ply + 1))
     }
 
-    fn lost_haul(&self, haul: &Haul) -> Reason {
+    /// It speaks of the move's own line alone.
+    pub(super) fn loss(&self, haul: &Haul) -> Reason {
         let moves = &self.own.moves[..haul.plies];
         let line = self.words(moves, 1, haul.plies);
         if haul.promotes {
@@ -119,8 +130,12 @@ impl Comparison<'_> {
         let motif = motif.map(|motif| Motif { ply: motif.ply - 1, ..motif });
         let material = Some(Material::new(&haul.taken, &haul.given));
         let facts = Facts { material, motif, ..Facts::default() };
-        let loss = self.against(Kind::LosesMaterial, text + &also, moves, facts);
-        let Some(same) = self.unavoidable(haul) else { return loss };
+        self.against(Kind::LosesMaterial, text + &also, moves, facts)
+    }
+
+    fn lost_haul(&self, haul: &Haul) -> Reason {
+        let loss = self.loss(haul);
+        let Some(same) = self.unavoidable(haul).filter(|_| !haul.promotes) else { return loss };
         Reason {
             text: format!("{} Even {} loses {}.", loss.text, self.best_move(), phrases::material(&same)),
             better: uci_line(self.game, &self.best.moves[..same.plies]),
@@ -128,7 +143,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn missed_haul(&self, haul: &Haul) -> Reason {
+    pub(super) fn missed_haul(&self, haul: &Haul) -> Reason {
         let moves = &self.best.moves[..haul.plies];
         let rest =
             if haul.plies > 1 { format!(": {}", self.words(moves, 1, haul.plies)) } else { String::new() };

@@ -6,6 +6,7 @@
 mod course;
 mod material;
 mod motif;
+mod parts;
 mod phrases;
 #[cfg(test)]
 pub mod replay;
@@ -24,6 +25,7 @@ use course::Course;
 pub use course::exchange;
 use material::Material;
 use motif::Motif;
+use parts::Parts;
 
 /// A longer mate is beyond most players, and the material that goes first tells them more.
 pub const SHORT_MATE: i32 = 5;
@@ -44,6 +46,8 @@ pub struct Reason {
     pub better: Vec<String>,
     #[serde(flatten)]
     facts: Facts,
+    #[serde(flatten)]
+    parts: Parts,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -118,15 +122,19 @@ impl Reason {
         if best.moves[0] == own.moves[0] {
             return lines.praise();
         }
-        (lines.equal())
-            .or_else(|| lines.allowed_mate(SHORT_MATE))
+        if let Some(equal) = lines.equal() {
+            return equal;
+        }
+        let hauls = lines.hauls();
+        let whole = (lines.allowed_mate(SHORT_MATE))
             .or_else(|| lines.allowed_draw())
             .or_else(|| lines.missed_mate(SHORT_MATE))
             .or_else(|| lines.missed_draw())
-            .or_else(|| lines.material())
+            .or_else(|| lines.material(&hauls))
             .or_else(|| lines.allowed_mate(i32::MAX))
             .or_else(|| lines.missed_mate(i32::MAX))
-            .unwrap_or_else(|| lines.standing())
+            .unwrap_or_else(|| lines.standing(&lines.best_move()));
+        Self { parts: lines.parts(&hauls), ..whole }
     }
 
     /// For a move of which a search showed only that it does not beat `rival`.
@@ -150,6 +158,7 @@ impl Reason {
             refutation: Vec::new(),
             better: Vec::new(),
             facts: Facts::default(),
+            parts: Parts::default(),
         }
     }
 }
@@ -187,7 +196,7 @@ impl<'a> Comparison<'a> {
     fn against(&self, kind: Kind, text: String, own: &[Move], facts: Facts) -> Reason {
         let (refutation, better) =
             (uci_line(self.game, &own[1..]), uci_line(self.game, &self.best.moves[..1]));
-        Reason { text: text + ".", kind, refutation, better, facts }
+        Reason { text: text + ".", kind, refutation, better, facts, parts: Parts::default() }
     }
 
     /// A reason that is shown by `best`, the line that was missed.
@@ -221,13 +230,13 @@ impl<'a> Comparison<'a> {
         Some(self.plain(Kind::Equal, text))
     }
 
-    fn standing(&self) -> Reason {
+    fn standing(&self, best: &str) -> Reason {
         let text = match self.turn().filter(|_| self.gap() > 2 * NOISE) {
             Some(turn) => format!("T{}", &turn[1..]),
             None => {
                 let now = phrases::standing(centipawns(self.own_value));
                 let verb = if self.turn().is_some() { "is" } else { "stays" };
-                format!("Scores {} below {}; the position {verb} {now}", pawns(self.gap()), self.best_move())
+                format!("Scores {} below {best}; the position {verb} {now}", pawns(self.gap()))
             }
         };
         self.plain(Kind::Standing, text)
@@ -243,22 +252,21 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// Where the best move is mated too, only the comparison says anything.
     fn allowed_mate(&self, longest: i32) -> Option<Reason> {
-        let Value::Mate(moves @ ..0) = self.own_value else { return None };
-        let (moves, shown) = (-moves, self.mate_shown(&self.own, 1));
-        let text = match self.best_value {
+        match self.best_value {
             Value::Mate(later @ ..0) => {
-                format!("Allows mate in {moves}, where {} is mated in {}{shown}", self.best_move(), -later)
+                self.mated(i32::MAX, &format!(", where {} is mated in {}", self.best_move(), -later))
             }
-            _ if moves > longest => return None,
-            _ => format!("Allows mate in {moves}{shown}"),
-        };
-        Some(self.against(
-            Kind::AllowsMate,
-            text,
-            self.own.moves,
-            Facts { mate: Some(moves), ..Facts::default() },
-        ))
+            _ => self.mated(longest, ""),
+        }
+    }
+
+    fn mated(&self, longest: i32, aside: &str) -> Option<Reason> {
+        let Value::Mate(moves @ ..0) = self.own_value else { return None };
+        let text = format!("Allows mate in {}{aside}{}", -moves, self.mate_shown(&self.own, 1));
+        let facts = Facts { mate: Some(-moves), ..Facts::default() };
+        (-moves <= longest).then(|| self.against(Kind::AllowsMate, text, self.own.moves, facts))
     }
 
     fn missed_mate(&self, longest: i32) -> Option<Reason> {

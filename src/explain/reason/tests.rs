@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use super::Reason;
 use super::replay::check;
+use super::{Kind, Reason, numbered, ply_of, uci_line};
 use crate::engine::Value::{self, Centipawns, Mate};
 use crate::engine::{Bound, Engine, Limits, Line, Odds};
 use crate::rules::{Game, legal_moves, played};
@@ -24,6 +24,14 @@ fn line(game: &Game, (moves, value): (&str, Value)) -> Line {
 fn checked(game: &Game, best: &Line, own: &Line) -> Reason {
     let reason = Reason::new(game, best, own);
     check(game.position(), own.moves[0], &json!(reason));
+    let (loses, answer) = (&json!(reason)["loses"], json!(uci_line(game, &best.moves[..1])[0]));
+    assert_eq!(loses.is_null(), [Kind::Best, Kind::Equal].contains(&reason.kind));
+    let named = numbered(ply_of(game.position()), &game.san_line(&best.moves[..1]));
+    let words = |text: &str| format!(" {} ", text.trim_end_matches('.').replace([',', ':', ';'], ""));
+    assert!(!words(loses["text"].as_str().unwrap_or_default()).contains(&words(&named)), "{loses}");
+    assert!(
+        !loses["refutation"].as_array().into_iter().flatten().skip(1).step_by(2).any(|own| *own == answer)
+    );
     reason
 }
 
@@ -202,6 +210,34 @@ fn a_move_is_not_blamed_for_what_no_move_stops() {
     assert_eq!(
         blunder("r3k3/2N4p/8/8/8/8/1n5P/1R4K1 b - -", "Kd7 Nxa8 Nd3", "Kf7 Nxa8 Ke6 Rxb2", 300),
         "Loses a rook and a knight: 2. Nxa8 Ke6 3. Rxb2. Even 1... Kd7 loses a rook."
+    );
+}
+
+#[test]
+fn what_a_move_loses_is_told_without_the_best_move() {
+    let parts = |fen, best, own| {
+        let game = played(fen, "");
+        let reason = json!(checked(&game, &line(&game, best), &line(&game, own)));
+        json!([reason["loses"]["text"], reason["loses"]["refutation"], reason["misses"]])
+    };
+    let scholar = "r1bqkb2/pppp1pp1/7p/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQq -";
+    let (mate, missed) = (("Qxf7#", Mate(1)), "Misses mate in 1: 1. Qxf7#.");
+    assert_eq!(
+        parts(scholar, mate, ("Qh4 Qxh4 Nf3", Centipawns(-200))),
+        json!(["Leaves the queen on h4 hanging: 1... Qxh4.", ["d8h4"], missed])
+    );
+    assert_eq!(
+        parts(scholar, mate, ("d3 Qe7", Centipawns(1200))),
+        json!(["Still wins, but later than the best move.", [], missed])
+    );
+    assert_eq!(
+        parts("r7/3k4/8/8/8/8/6K1/7R b - -", ("Kd6", Centipawns(0)), ("Kd8 Rh8+ Kd7 Rxa8", Centipawns(-500)))
+            [1],
+        json!(["h1h8", "d8d7", "h8a8"])
+    );
+    assert_eq!(
+        parts("r7/3k4/8/8/8/8/6K1/7R b - -", ("Kc7", Centipawns(0)), ("Kd8 Rh8+ Kc7 Rxa8", Centipawns(-500))),
+        json!(["Loses a rook, starting with 2. Rh8+.", ["h1h8"], null])
     );
 }
 

@@ -19,16 +19,17 @@ use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, copy, sink};
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
 use super::search::Searcher;
-use super::state;
 use super::stream::Stream;
 use super::study::Study;
+use super::{state, tables};
 use crate::engine::Engine;
 use crate::engine::threads::STACK_BYTES;
 use crate::flags::ThreadedFlags;
-use crate::web::page::served_file;
+use crate::web::files;
 
 const JSON_LIMIT: (usize, &str) = (256 << 10, "256 KiB");
 const PGN_LIMIT: (usize, &str) = (16 << 20, "16 MiB");
@@ -130,6 +131,14 @@ impl Server {
                 Ok(respond("application/json", Either::Right(games)))
             }
             (&Method::POST, "/api/v1/analyse") => Ok(lines(self.study.analyse(read_json(request).await?)?)),
+            (&Method::POST, "/api/v1/merge") => {
+                let request = read_json(request).await?;
+                Ok(json(
+                    &spawn_blocking(move || tables::merged(&request))
+                        .await
+                        .map_err(anyhow::Error::from)??,
+                ))
+            }
             (&Method::POST, "/api/v1/review") => {
                 Ok(lines(self.study.review(parsed(&read_body(request, PGN_LIMIT).await?)?)?))
             }
@@ -183,14 +192,14 @@ fn parsed<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
 }
 
 fn file(path: &str) -> Option<Answer> {
-    let name = if path == "/" { "play.html" } else { path.strip_prefix('/')? };
+    let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
     let media_type = match name.rsplit_once('.')?.1 {
         "html" => "text/html; charset=utf-8",
         "css" => "text/css; charset=utf-8",
         "svg" => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    Some(respond(media_type, Either::Left(served_file(name)?.into())))
+    Some(respond(media_type, Either::Left(files::file(name)?.into_owned().into())))
 }
 
 /// That a FEN or a move is wrong is an answer like any other, and no failure of the request.

@@ -9,6 +9,7 @@ mod search;
 mod state;
 mod stream;
 mod study;
+mod tables;
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};

@@ -16,9 +16,16 @@ const TOSS_UP: i32 = 5;
 pub fn about(game: &Game, analysis: &Analysis, chosen: &Step) -> Vec<String> {
     let Some(last) = analysis.depths.last() else { return Vec::new() };
     let Some(own) = last.find(&chosen.uci) else { return Vec::new() };
-    let side = side_name(game.position().turn());
+    let mover = game.position().turn();
+    let standing = match own.score {
+        Value::Mate(moves @ ..0) => format!("{} mates in {}", side_name(!mover), -moves),
+        Value::Centipawns(centipawns @ ..0) => {
+            format!("{} leads by {}", side_name(!mover), pawns(-centipawns))
+        }
+        score => format!("{score} for {}", side_name(mover)),
+    };
     let expected = own.line.get(1).map(|reply| format!(", expecting {reply}")).unwrap_or_default();
-    let mut remarks = vec![format!("{} for {side} at depth {}{expected}.", own.score, own.depth)];
+    let mut remarks = vec![format!("{standing} at depth {}{expected}.", own.depth)];
     if last.best().step.uci == chosen.uci {
         remarks.extend(change_of_mind(&analysis.depths));
         remarks.extend(rival(last));

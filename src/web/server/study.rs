@@ -33,6 +33,11 @@ pub struct AnalysisRequest {
     moves: Vec<String>,
     /// In milliseconds.
     budget: Option<u64>,
+    /// The plies after which to stop, even with time left.
+    depth: Option<u32>,
+    /// The moves to search; all of them if empty.
+    #[serde(default)]
+    only: Vec<String>,
     #[serde(default)]
     trace: bool,
 }
@@ -81,8 +86,10 @@ impl Study {
 
     pub fn analyse(&self, request: AnalysisRequest) -> Result<Stream> {
         let game = Replay::new(request.fen.as_deref(), &request.moves)?.end;
-        let limits = Limits::default().time(self.budget(request.budget, 1000));
         let flags = self.flags.clone();
+        let moves = request.only.iter().map(|text| game.parse_move(text)).collect::<Result<_, _>>()?;
+        let limits = Limits { moves, depth: request.depth, ..Limits::default() }
+            .time(self.budget(request.budget, 1000));
         Ok(Stream::start(self.analyses.clone(), move |speaker, control| {
             let turn = game.position().turn().fold_wb("white", "black");
             let ending = game.ending().map(ending_text);

@@ -1,0 +1,105 @@
+// How each want is met by the server.
+
+import { gameFrom, stepsTo } from "../model/game.js";
+import { PACKED_JOBS, unpack } from "../model/packed.js";
+import { annotationsOf, writePgn } from "../model/pgn.js";
+import { html } from "../shell/dom.js";
+import { ask, stream } from "./api.js";
+
+/** In milliseconds: between looks for a server that has gone, and how far a search may run over its time. */
+const PAUSE = 2000;
+const GRACE = 2000;
+/** In milliseconds: the most that one move may take to reach the depth of the best. */
+const PROBE_TIME = 20_000;
+/** No reason looks further along a line. */
+const MERGED_PLIES = 40;
+
+/** @returns {Birth} */
+export function birth() {
+  const [high, low] = crypto.getRandomValues(new Uint32Array(2));
+  return { id: `${high.toString(36)}${low.toString(36)}`, created: Date.now() };
+}
+
+/** @type {(want: { game: Game, id: number }) => { fen: string, moves: string[] }} */
+export const played = ({ game, id }) => ({ fen: game.fen, moves: stepsTo(game, id).map(({ uci }) => uci) });
+
+/** @type {(want: { game: Game, id: number, strength: Strength }, signal: AbortSignal) => Promise<SearchAnswer>} */
+const search = (want, signal) => ask("search", { ...played(want), ...want.strength, trace: true }, signal, want.strength.budget + GRACE);
+
+/** @type {Jobs} */
+export const JOBS = {
+  ...PACKED_JOBS,
+
+  async *position(want, signal) {
+    yield await ask("game", played(want), signal);
+  },
+
+  async *reply(want, signal) {
+    const { move, notes, analysis } = await search(want, signal);
+    if (!move) throw new Error("Candor found no move.");
+    const { fen, moves } = played(want);
+    /** @type {GameState} */
+    const position = await ask("game", { fen, moves: [...moves, move] }, signal);
+    yield { step: position.moves[moves.length], search: birth().id, notes, analysis, position };
+  },
+
+  async *replay(want, signal) {
+    yield (await search(want, signal)).analysis;
+  },
+
+  async *analysis(want, signal) {
+    /** @type {Analysis} */
+    let analysis = { fen: "", turn: "white", ending: null, depths: [] };
+    for await (const { start, depth, done = false } of stream("analyse", { ...played(want), budget: want.budget, trace: true }, signal)) {
+      analysis = { ...analysis, ...start, depths: depth ? [...analysis.depths, depth] : analysis.depths };
+      if (!start) yield { analysis, done };
+    }
+  },
+
+  async *probe(want, signal) {
+    /** @type {Row[]} */
+    let rows = [];
+    for await (const { depth } of stream("analyse", { ...played(want), only: [want.uci], depth: want.depth, budget: PROBE_TIME }, signal)) {
+      rows = depth?.moves ?? rows;
+    }
+    yield rows;
+  },
+
+  async *merge(want, signal) {
+    // Of two lines as deep, the earlier stays. A move's own position has the last word on it, so it goes first.
+    const [own, others] = [true, false].map((isOwn) => want.sources.filter(({ name }) => (name === "after") === isOwn).map(({ table }) => table));
+    const tables = [...own, ...(want.result ? [want.result] : []), ...others].map(({ depth, rows }) => ({
+      depth,
+      rows: rows.map(({ uci, pv = [uci], score, bound, depth = 0 }) => ({ pv: pv.slice(0, MERGED_PLIES), score, bound, depth })),
+    }));
+    yield { table: await ask("merge", { ...played(want), tables }, signal), sources: want.sources };
+  },
+
+  async *review(want, signal) {
+    for await (const { progress, review, game } of stream("review", { ...played(want), pgn: writePgn(want.game) }, signal)) {
+      // Only a move's table says how deep its search went.
+      for (const move of review?.moves ?? []) move.rows = move.table ? await unpack(move.table) : undefined;
+      yield review ? { review, annotations: annotationsOf(want.game, gameFrom(want.game, game)), made: birth().id } : { progress };
+    }
+  },
+
+  async *treeCode(_, signal) {
+    // A browser never tries a failed import again, so the server is asked for something else first.
+    await ask("game", {}, signal);
+    const styles = html("link", { rel: "stylesheet", href: new URL("../tree/tree.css", import.meta.url).href });
+    // The tree measures its panel, so its styles must be there before it draws.
+    await Promise.all([import("../tree/panel.js"), new Promise((loaded, failed) => {
+      [styles.onload, styles.onerror] = [loaded, failed];
+      document.head.append(styles);
+    })]).catch(() => {
+      throw new Error("The tree could not be loaded. Reload the page: the game is kept.");
+    });
+    yield null;
+  },
+
+  async *server(_, signal) {
+    do await new Promise((wake) => setTimeout(wake, PAUSE));
+    while (!signal.aborted && !(await ask("game", {}, signal).catch(() => null)));
+    yield null;
+  },
+};
