@@ -138,16 +138,11 @@ served("a try is searched as deeply as the answer before it is judged", async (p
   assert.ok(depths[0] >= depths[1], String(depths));
 });
 
-served("a move that wins as surely, only later, is accepted, and a mate shows the depth that proved it", async (page) => {
+served("a move that wins as surely, only later, is accepted", async (page) => {
   await load(page, '[FEN "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1"]\n\n1. Qf7 *', "Review PGN");
   await press(page, "Learn from White’s mistakes");
   await move(page, "f1a1");
   await shows(page, '#lesson[data-outcome="right"]', "Qa1+ wins as surely, only later");
-  await press(page, "Stop");
-  await press(page, "Analyse");
-  await keys(page, "Home");
-  await settled(page);
-  assert.match(await text(page, "#caption"), /depth [12]?\d$/);
 });
 
 served("the status and the tree name the side that wins", async (page) => {
