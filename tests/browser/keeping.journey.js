@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { spoil, startServer } from "./harness.js";
 import { served } from "./served.js";
 import {
-  asked, attributes, click, corner, exported, hides, load, move, moves, pasteInBox, press, reload, settled, shows, text, texts, until,
+  asked, attributes, click, corner, deleteAll, exported, hides, load, move, moves, pasteInBox, press, reload, settled, shows, text, texts, until,
   untilMoves, valueOf,
 } from "./user.js";
 
@@ -107,7 +107,7 @@ served("a reload while requests fail keeps the game", async (page) => {
   assert.deepEqual(await moves(page), played);
 });
 
-served("a new game, a loaded position, and a deletion can be undone, and a double click undoes nothing", async (page) => {
+served("a new game, a loaded position and a deletion can be undone, and a double click undoes nothing", async (page) => {
   await move(page, "e2e3", 2);
   await untilMoves(page, 2);
   const played = await playOn(page, "g1f3");
@@ -119,7 +119,7 @@ served("a new game, a loaded position, and a deletion can be undone, and a doubl
     () => press(page, "New game", 2),
     () => load(page, "7k/8/6K1/8/8/8/8/R7 w - - 0 1"),
     () => press(page, "FEN / PGN").then(() => press(page, "Delete game")),
-    () => press(page, "FEN / PGN").then(() => press(page, "Delete all")),
+    () => press(page, "FEN / PGN").then(() => deleteAll(page)),
   ]) {
     await slip();
     await untilMoves(page, 0);

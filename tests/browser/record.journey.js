@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { spoil, writeFile } from "./harness.js";
 import { served } from "./served.js";
 import {
-  asked, attributes, click, corner, exported, hides, keys, load, move, moves, pieceOn, press, reload, shows, texts, undo, until,
+  asked, attributes, click, corner, deleteAll, exported, hides, keys, load, move, moves, pieceOn, press, reload, shows, texts, undo, until,
   untilMoves, valueOf,
 } from "./user.js";
 
@@ -103,8 +103,8 @@ served("a file's games are all reviewed, even across a reload, and go out and co
     return page.evaluate(() => window.saved.at(-1).text());
   };
   const all = await saveAll(1);
-  assert.equal(all.match(/\[%eval/g).length >= 5, true);
-  await press(page, "Delete all");
+  assert.ok(all.match(/\[%eval/g).length >= 5);
+  await deleteAll(page);
   await until(page, () => document.querySelectorAll("#games option").length === 1);
   await openFile(page, all);
   await reload(page);

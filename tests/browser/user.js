@@ -110,6 +110,13 @@ export async function exported(page) {
   return pgn;
 }
 
+export async function deleteAll(page) {
+  await press(page, "Delete all");
+  await shows(page, "#delete-all", "Really");
+  await page.focus("#delete-all");
+  await keys(page, "Enter");
+}
+
 export async function undo(page) {
   await page.keyboard.down("Control");
   await page.keyboard.press("z");

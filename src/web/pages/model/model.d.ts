@@ -140,7 +140,7 @@ type Want = { key: string } & (
   | ({ kind: "reply"; strength: Strength } & After)
   | ({ kind: "replay"; strength: Strength } & After)
   | ({ kind: "analysis"; budget: number } & After)
-  | ({ kind: "probe"; uci: string; depth: number } & After)
+  | ({ kind: "probe"; uci: string; depth: number; budget: number } & After)
   | ({ kind: "merge"; result?: Result; sources: Source[] } & After)
   | ({ kind: "review" } & After)
   | { kind: "treeCode" }

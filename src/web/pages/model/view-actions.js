@@ -126,7 +126,11 @@ export const VIEW_ACTIONS = {
   },
 
   /** @type {(state: State) => State} Reviews the game on the board, and those that were loaded with it. */
-  reviewBatch: (state) => queued(placed(state, viewOf(state).at, { mode: "review" }), [state.current, ...batchOf(state)]),
+  reviewBatch(state) {
+    const ids = [state.current, ...batchOf(state)];
+    const views = ids.filter((id) => state.views[id]).map((id) => [id, { ...state.views[id], mode: "review" }]);
+    return queued(placed({ ...state, views: { ...state.views, ...Object.fromEntries(views) } }, viewOf(state).at), ids);
+  },
 
   /** @type {(state: State, id: number) => State} */
   goTo: (state, id) => (id in gameOf(state).nodes ? placed(state, id) : state),

@@ -8,6 +8,8 @@ import { analysisAfter, gameOf, isCandorsTurn, keyOf, levelOf, positionAfter, ta
 
 /** In milliseconds: a look at the choices that the last move had, so that it too gets a reason. */
 const GLANCE = 1000;
+/** In milliseconds: what one move may take to reach the depth of the best, unless that had longer. */
+const PROBE_TIME = 10_000;
 
 /** @type {(level: Level) => Strength} */
 const strengthOf = ({ level, budget }) => ({ budget, ...(Number(level) ? { rating: Number(level) } : { level }) });
@@ -29,8 +31,9 @@ function resultWant(state, base, isShown) {
   const sources = unmerged(state, base);
   if (sources.length) return { kind: "merge", key: keyOf(state, `merge ${result?.merges ?? 0}`, base), game, id: base, result, sources };
   if (!result || !isShown) return undefined;
+  const budget = Math.max(PROBE_TIME, analysisAfter(state, base)?.budget ?? 0);
   /** @type {(uci: string, depth: number) => Want} */
-  const probe = (uci, depth) => ({ kind: "probe", key: keyOf(state, `probe ${uci} ${depth}`, base), game, id: base, uci, depth });
+  const probe = (uci, depth) => ({ kind: "probe", key: keyOf(state, `probe ${uci} ${depth}`, base), game, id: base, uci, depth, budget });
   const owed = depthOwed(state);
   if (owed && state.lesson?.attempt) return probe(state.lesson.attempt, owed);
   // A leader may fall on a deeper look, and the move that then leads must be searched as far.

@@ -6,7 +6,7 @@ import { annotationsFor } from "../model/results.js";
 import { gameOf, positionAfter, viewOf } from "../model/shown.js";
 import { batchOf } from "../model/view-actions.js";
 import { counted } from "../model/wording.js";
-import { byId, html, onPress, setText } from "../shell/dom.js";
+import { byId, html, onPress, setText, singly } from "../shell/dom.js";
 import { Refusal, ask, readGames } from "./api.js";
 import { listedGames } from "./game-names.js";
 import { birth, played } from "./jobs.js";
@@ -101,6 +101,7 @@ export function exchangePart(act, now) {
 
   onPress("open-exchange", () => {
     isEdited = false;
+    setText(byId("delete-all"), "Delete all");
     dialog.showModal();
     say("");
     fill(now());
@@ -159,12 +160,17 @@ export function exchangePart(act, now) {
     if (texts.length) download(texts.join("\n"), "candor-games.pgn");
     say(texts.length ? `Saved ${counted(texts.length, "game")}. “Open file” brings them back.` : "There is no game to save.");
   });
-  for (const [id, doomed] of Object.entries({ "delete-game": () => [gameOf(now())], "delete-all": storedGames })) {
-    onPress(id, () => {
-      dialog.close();
-      act("deleteGames", birth(), doomed().map((game) => game.id));
-    });
-  }
+  /** @param {Game[]} games */
+  const remove = (games) => {
+    dialog.close();
+    act("deleteGames", birth(), games.map(({ id }) => id));
+  };
+  onPress("delete-game", () => remove([gameOf(now())]));
+  onPress("delete-all", singly(() => {
+    const question = `Really delete ${counted(storedGames().length, "game")}?`;
+    if (byId("delete-all").textContent === question) remove(storedGames());
+    else setText(byId("delete-all"), question);
+  }));
   onPress("close-exchange", () => dialog.close());
   dialog.addEventListener("close", () => dialog.open || loading.abort());
 

@@ -9,8 +9,6 @@ import { ask, stream } from "./api.js";
 /** In milliseconds: between looks for a server that has gone, and how far a search may run over its time. */
 const PAUSE = 2000;
 const GRACE = 2000;
-/** In milliseconds: the most that one move may take to reach the depth of the best. */
-const PROBE_TIME = 20_000;
 /** No reason looks further along a line. */
 const MERGED_PLIES = 40;
 
@@ -59,7 +57,7 @@ export const JOBS = {
   async *probe(want, signal) {
     /** @type {Row[]} */
     let rows = [];
-    for await (const { depth } of stream("analyse", { ...played(want), only: [want.uci], depth: want.depth, budget: PROBE_TIME }, signal)) {
+    for await (const { depth } of stream("analyse", { ...played(want), only: [want.uci], depth: want.depth, budget: want.budget }, signal)) {
       rows = depth?.moves ?? rows;
     }
     yield rows;

@@ -2,9 +2,9 @@
 
 import { moveName } from "../model/game.js";
 import { isSecret, outcomeOf } from "../model/lesson.js";
-import { gradeOf } from "../model/marks.js";
-import { markAt, rowsOf } from "../model/results.js";
-import { gameOf, viewOf } from "../model/shown.js";
+import { gradeOf, mateIn } from "../model/marks.js";
+import { markAt, resultAt, rowsOf } from "../model/results.js";
+import { gameOf, tableBase, viewOf } from "../model/shown.js";
 import { SIDE_NAMES } from "../model/wording.js";
 import { bringIntoView, byId, onChange, onPress, setText, singly } from "../shell/dom.js";
 
@@ -19,10 +19,12 @@ function remark(state, { side, attempt }) {
   const [best] = rows;
   const row = rows.find(({ uci }) => uci === attempt) ?? best;
   const fault = gradeOf(row, best);
+  const isCutShort = state.page === "serve" && !mateIn(row) && (row.depth ?? 0) < (resultAt(state, tableBase(state))?.depth ?? 0);
+  const doubt = isCutShort ? ` at depth ${row.depth}, where time ran out` : "";
   return {
     shown: `The best move is ${best.san}.`,
     same: `${row.san} is the move of the game. Try another.`,
-    wrong: `${row.san} is ${fault === "inaccuracy" ? "an" : "a"} ${fault}. Try another.`,
+    wrong: `${row.san} is ${fault === "inaccuracy" ? "an" : "a"} ${fault}${doubt}. Try another.`,
     best: `Yes: ${row.san} is the best move.`,
     good: `${row.bound === "upper" ? `The review found no fault with ${row.san}` : `Good: ${row.san} will do`}. Candor’s choice is ${best.san}.`,
     later: `Good: ${row.san} wins as surely, only later. Candor’s choice is ${best.san}.`,
