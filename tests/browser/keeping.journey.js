@@ -217,7 +217,7 @@ served("a long text is read whole, or its limit is named", async (page) => {
   await load(page, Array.from({ length: 300 }, (_, index) => game(index + 1)).join(""));
   await shows(page, "#notice", "Loaded 300 games");
   const names = await texts(page, "#games option");
-  assert.deepEqual([names.length, names[0].split(" – ")[0], names[299].split(" – ")[0]], [300, "300. Player 1", "1. Player 300"]);
+  assert.deepEqual([names.length, names[0].split(" – ")[0], names[299].split(" – ")[0]], [300, "Player 1", "Player 300"]);
 
   await press(page, "FEN / PGN");
   await pasteInBox(page, `${game(1)}1. e4 Ke3 *\n`);

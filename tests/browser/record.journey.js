@@ -94,7 +94,7 @@ served("a file's games are all reviewed, even across a reload, and go out and co
   await hides(page, "#reviewing");
   assert.equal(await stored(page, "review"), 5);
   const names = await texts(page, "#games option");
-  assert.deepEqual(names.map((name) => name.match(/^(\d)\. Ana.*1\. e4.*round (\d)/).slice(1).join("")), ["51", "42", "33", "24", "15"]);
+  assert.deepEqual(names.map((name) => name.match(/^Ana.*1\. e4.*round (\d)/)[1]), ["1", "2", "3", "4", "5"]);
 
   const saveAll = async (count) => {
     await press(page, "FEN / PGN");

@@ -5,7 +5,7 @@ import { ROOT, isBlank, mainLine, moveName } from "../model/game.js";
 import { resultOf, tagValue, tagsOf } from "../model/pgn.js";
 import { capitalised } from "../model/wording.js";
 
-const OPENING_PLIES = 3;
+const OPENING_PLIES = 2;
 
 /** @param {Game} game */
 function nameOf(game) {
@@ -32,11 +32,18 @@ export const listedGames = ({ games, current }) => newestFirst(Object.values(gam
 
 /**
  * @param {Pick<State, "games" | "current">} state
- * @returns {[string, string][]} Each game's id and name. The number is its place from the oldest.
+ * @returns {[string, string][]} Each game's id and name. Of games that are alike, the later ones are numbered.
  */
 export function gameNames(state) {
-  return listedGames(state).map((game, index, { length }) => {
-    if (!names.has(game)) names.set(game, nameOf(game));
-    return [game.id, `${length - index}. ${names.get(game)}`];
-  });
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  /** @type {(game: Game) => [string, string]} */
+  const entry = (game) => {
+    const name = names.get(game) ?? nameOf(game);
+    const count = 1 + (counts.get(name) ?? 0);
+    names.set(game, name);
+    counts.set(name, count);
+    return [game.id, count > 1 ? `(${count}) ${name}` : name];
+  };
+  return listedGames(state).reverse().map(entry).reverse();
 }

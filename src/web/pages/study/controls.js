@@ -32,7 +32,7 @@ export function controlsPart(act, now) {
     setIdle(back, at === ROOT);
     setIdle(forward, state.lesson ? !state.preview : nextMove(state) === undefined);
     byId("open-tree").setAttribute("aria-expanded", String(state.treeOpen));
-    byId("open-tree").hidden = isWithheld;
+    byId("open-tree").style.visibility = isWithheld ? "hidden" : "";
     byId("tree-panel").hidden = !state.treeOpen || isWithheld;
     byId("table").hidden = state.treeOpen || isWithheld || mode === "play";
 

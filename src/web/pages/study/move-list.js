@@ -49,6 +49,8 @@ export function moveListPart(act) {
     list.querySelector('[aria-current="true"]')?.removeAttribute("aria-current");
     const move = list.querySelector(`[data-key="move-${at}"]`);
     move?.setAttribute("aria-current", "true");
+    const result = move?.closest("#moves > .turn:last-of-type") && list.querySelector(".result");
+    if (result) reveal(list, result);
     if (move) reveal(list, move);
     else list.scrollTo(0, 0);
   });
