@@ -111,6 +111,7 @@ test("a forced mate has a few depths, and the tree says who wins", () =>
 
 test("Esc leaves a line, F flips the board, and the arrows change the depth", () =>
   visit(italian.url, DESKTOP, async (page) => {
+    await shows(page, ".pager h2", "Depth 6 of 6");
     await keys(page, "ArrowLeft");
     await shows(page, ".pager h2", "Depth 5 of 6");
     await click(page, '.node[aria-level="2"]');

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { spoil, startServer } from "./harness.js";
+import { spoil, startServer, writePage } from "./harness.js";
 import { served } from "./served.js";
 import {
   asked, attributes, click, corner, deleteAll, exported, hides, load, move, moves, pasteInBox, press, reload, settled, shows, text, texts, until,
@@ -195,6 +195,12 @@ served("a loaded PGN comes out as it went in, however much is explored", async (
   await press(page, "Analyse");
   await move(page, "a7a6");
   assert.equal((await exported(page)).replace(/\s+/g, " "), ANNOTATED.replace("Bb5", "Bb5 ( 3. Bb5 a6 )").replace(/\s+/g, " "));
+});
+
+served("the page writes a game byte for byte as the commands do", async (page) => {
+  const { stdout } = writePage(["review", "-", "--depth", "2"], ANNOTATED.replace("3. Bb5", "3. Ba6 {Oops.} $18 (3. d4) {Later.}"));
+  await load(page, stdout);
+  assert.equal(await exported(page), `${stdout.trimEnd()}\n`);
 });
 
 served("a first move with a comment that is taken back stays, as a variation", async (page) => {

@@ -181,7 +181,7 @@ export const VIEW_ACTIONS = {
   /** @type {(state: State) => State} Leaves a line that was only being looked at. */
   resume(state) {
     if (viewOf(state).mode === "play") return placed(state, tipOf(gameOf(state)));
-    return { ...state, preview: null, pick: state.preview ? state.pick : null };
+    return { ...state, preview: null, pick: state.preview || state.page === "explain" ? state.pick : null };
   },
 
   /** @type {(state: State, side: Side) => State} */
