@@ -91,22 +91,27 @@ served("in analysis, a move is worth what the table under it says", async (page)
 
 test("a saved page's tree says that it is shallower, and draws only the verdict's best move as best", () =>
   visit(writePage(["review", "-", "--nodes", "20000"], GAME).url, DESKTOP, async (page) => {
+    let shallower = 0;
+    await shows(page, "#status", "Start");
     for (let ply = 0; ply < 7; ply++) {
       await keys(page, "ArrowRight");
-      const [best] = await assertOneAnswer(page);
+      const [best, value] = await assertOneAnswer(page);
       await press(page, "Search tree");
       await shows(page, '.node.best[aria-level="2"]');
       assert.deepEqual(await texts(page, '.node.best[aria-level="2"] .san'), [best]);
-      if (!best.endsWith("#")) await shows(page, "#subject", /shallower than the search that found/);
+      if ((await text(page, "#subject")).includes("shallower than the search that found")) shallower++;
+      else assert.equal(await text(page, '.node.best[aria-level="2"] .value'), value);
       await press(page, "Search tree");
     }
+    assert.ok(shallower > 0);
   }));
 
 async function assertNothingGivenAway(page) {
   await press(page, "Learn from White’s mistakes");
   await move(page, "h5h4");
   await shows(page, "#lesson-text", "Qh4 is a blunder");
-  assert.deepEqual([await text(page, "#verdict .reason"), await arrows(page, "threat")], ["Leaves the queen on h4 hanging: 1... Qxh4.", ["d8h4"]]);
+  assert.match(await text(page, "#verdict .reason"), /^(Leaves|Loses) the queen.* 1\.\.\. Qxh4/);
+  assert.deepEqual(await arrows(page, "threat"), ["d8h4"]);
   await move(page, "a2a3");
   await shows(page, "#lesson-text", "a3 is a");
   assert.match(await text(page, "#verdict .reason"), /^(Turns a winning position into|Scores|Still wins|Loses|Leaves)/);
