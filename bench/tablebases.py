@@ -1,7 +1,8 @@
 """Checks tablebase play against python-chess. Usage: tablebases.py CANDOR
 
 CANDOR_SYZYGY names the folder of tables. Every move of POSITIONS random positions (10000) must show
-the right result and distance, and ENDINGS won endings (100) must be converted at 2,000 nodes a move.
+the right result and distance, the best line must keep its result to the end, and ENDINGS won endings (100)
+must be converted at 2,000 nodes a move.
 """
 
 import itertools
@@ -54,6 +55,18 @@ def disagreements(engine: Engine, tables: chess.syzygy.Tablebase, board: chess.B
         text, expected = shown[move.uci()], true_score(tables, board, move)
         if not (int(text[1:]) * expected > 0 if text.startswith("#") else int(text) == expected):
             yield f"{board.fen()}: {move} shows {text}, not {expected}"
+    line = [chess.Move.from_uci(word) for word in lines[0].split(" pv ")[1].split()]
+    if not keeps_result(tables, board, line):
+        yield f"{board.fen()}: the line {' '.join(map(str, line))} does not keep its result to the end"
+
+
+def keeps_result(tables: chess.syzygy.Tablebase, start: chess.Board, line: list[chess.Move]) -> bool:
+    board, signs = start.copy(), set()
+    for move in line:
+        score = true_score(tables, board, move)
+        signs.add(((score > 0) - (score < 0)) * (1 if board.turn == start.turn else -1))
+        board.push(move)
+    return len(signs) == 1 and (signs == {0} or board.is_checkmate())
 
 
 def position_command(board: chess.Board) -> str:

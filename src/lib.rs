@@ -45,8 +45,8 @@ mod web;
 
 pub use cli::run;
 pub use engine::{
-    Bound, Control, Engine, Error, Event, LeftOut, Limits, Line, Odds, Options, Outcome, Report, RootScores,
-    Value,
+    Bound, Control, Engine, Error, Event, LeftOut, Limits, Line, Odds, Options, Outcome, Progress, Report,
+    RootScores, Value,
 };
 pub use rules::Game;
 pub use shakmaty;

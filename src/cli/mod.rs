@@ -28,7 +28,7 @@ use crate::uci;
 use crate::web::server;
 
 #[derive(Parser)]
-#[command(version, about, after_help = "With no command, Candor speaks UCI on stdin and stdout.")]
+#[command(version = crate::engine::VERSION, about, after_help = "With no command, Candor speaks UCI on stdin and stdout.")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

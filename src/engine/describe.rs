@@ -15,7 +15,7 @@ pub struct Description {
     /// How much the network's score changes without each piece other than a king.
     pub pieces: Vec<(Square, Piece, i32)>,
     pub kernel: &'static str,
-    pub shape: String,
+    pub network: String,
 }
 
 impl Engine {
@@ -34,7 +34,7 @@ impl Engine {
             score,
             pieces: pieces.collect(),
             kernel: kernel.name(),
-            shape: self.network.shape.to_string(),
+            network: self.network.shape.to_string(),
         }
     }
 }

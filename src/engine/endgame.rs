@@ -1,14 +1,15 @@
 //! Puts the tablebases' results in the place of the root moves' searched scores.
 
 use std::cmp::Ordering::{Equal, Greater, Less};
-use std::cmp::Reverse;
 
 use crate::board::Move;
 use crate::search::{RootMove, Score};
 use crate::tablebase::Verdict;
 
-/// Stands for the distance where the DTZ table is missing, and is longer than any real one.
+/// Stands for the distance where the DTZ table is missing, and is longer than any that the fifty-move rule allows.
 const UNKNOWN_PLIES: i32 = 500;
+/// What the scores of tablebase wins have room for.
+const MOST_PLIES: i32 = 999;
 
 /// A verdict for each legal move.
 pub struct Verdicts(pub Vec<(Move, Verdict)>);
@@ -19,19 +20,15 @@ impl Verdicts {
         self.0.iter().all(|(_, verdict)| verdict.plies.is_some())
     }
 
-    /// `table` is sorted by searched score, which goes on deciding between moves of one verdict.
-    pub fn overrule(&self, table: &mut [RootMove]) {
-        for root_move in table.iter_mut() {
-            if let Some(verdict) = self.on(root_move.mv()) {
-                root_move.score = reconcile(verdict, root_move.score);
-            }
+    /// The searched score goes on deciding between moves of one verdict.
+    pub fn overrule(&self, root_move: &mut RootMove) {
+        let Some(&(_, verdict)) = self.0.iter().find(|judged| judged.0 == root_move.mv()) else { return };
+        let searched = root_move.score;
+        (root_move.score, root_move.tiebreak) = (reconcile(verdict, searched), (verdict.pressure, searched));
+        // Their scores would contradict it.
+        if root_move.score != searched {
+            root_move.replies.clear();
         }
-        let pressure = |root_move: &RootMove| self.on(root_move.mv()).map(|verdict| verdict.pressure);
-        table.sort_by_key(|root_move| Reverse((root_move.score, pressure(root_move))));
-    }
-
-    fn on(&self, mv: Move) -> Option<Verdict> {
-        self.0.iter().find(|judged| judged.0 == mv).map(|judged| judged.1)
     }
 }
 
@@ -41,7 +38,7 @@ fn reconcile(verdict: Verdict, searched: Score) -> Score {
         let knows_more = searched.plies_to_mate().is_some() || verdict.plies.is_none();
         match searched.is_win() && knows_more {
             true => searched,
-            false => Score::TABLEBASE_WIN - verdict.plies.unwrap_or(UNKNOWN_PLIES),
+            false => Score::TABLEBASE_WIN - verdict.plies.unwrap_or(UNKNOWN_PLIES).min(MOST_PLIES),
         }
     };
     match verdict.result {

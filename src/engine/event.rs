@@ -20,16 +20,31 @@ pub enum Event {
         /// The depth of the last table.
         depth: u32,
     },
-    /// Tables are holding up a search that only its depth can end. A `Depth` follows at once.
-    TablesAreSlow,
+    /// After three seconds, a new best move as soon as it has its score; or the last depth again, if that move did not hold.
+    NewBest(Report),
+    /// After three seconds, about once a second; and at the end of a search that went on past its last report.
+    Progress(Progress),
     /// A tablebase file proved to be damaged, and is used no more.
     TablebaseLeftOut(LeftOut),
+}
+
+/// How far a search has come.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    /// The root move being searched and its place from 1, unless the search is over.
+    pub searching: Option<(Move, usize)>,
+    /// The positions visited so far.
+    pub nodes: u64,
+    /// The time since the search began.
+    pub elapsed: Duration,
+    pub(crate) tablebase_hits: u64,
+    pub(crate) hash_full: u16,
 }
 
 /// What a search knows at one depth: a root table, or only its best lines.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
-    /// In plies. In a table, every move has reached it.
+    /// In plies. The `multi_pv` best lines have reached it, and under [`RootScores::All`](crate::RootScores) all have.
     pub depth: u32,
     /// The positions visited so far.
     pub nodes: u64,
@@ -45,6 +60,18 @@ pub struct Report {
     pub confidence: Option<f64>,
 }
 
+impl Report {
+    /// The depth that every line has reached.
+    pub fn least_depth(&self) -> u32 {
+        self.lines.iter().map(|line| line.depth).min().unwrap_or(self.depth)
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        let Self { nodes, elapsed, tablebase_hits, hash_full, .. } = *self;
+        Progress { searching: None, nodes, elapsed, tablebase_hits, hash_full }
+    }
+}
+
 /// One root move, and what the search makes of it.
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -56,8 +83,8 @@ pub struct Line {
     pub bound: Bound,
     /// The chances that go with the score.
     pub odds: Odds,
-    /// The plies to which this move was searched. Where time or nodes end a search, the better moves of a table
-    /// go beyond [`Report::depth`].
+    /// The plies to which this move was searched. In a graded table, the better moves go further. Unless a depth
+    /// was asked for, a mate has the depth that proved it, or the table's if that is more.
     pub depth: u32,
     pub(crate) selective_depth: u32,
     /// Under `Options::trace`, the replies that were searched, best for the opponent first.

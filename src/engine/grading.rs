@@ -1,30 +1,33 @@
 //! The graded table: every move keeps a full-window score, and the better its chances the deeper that goes.
 //!
-//! Three kinds of step take turns. `advance` takes the best line a ply further by ordinary alpha-beta, `widen`
-//! deepens the other moves, and `verify` deepens any move that would lead on a shallower search.
+//! Three kinds of step take turns. `advance` takes the best lines a ply further by ordinary alpha-beta, `widen`
+//! deepens the other moves, and `verify` deepens any move that would be among the best on a shallower search.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-use super::tabling::share_out;
-use crate::search::{Cutoff, Depth, Memory, RootMove, Score, Shared, Worker, params};
+use super::plan::{Focus, Plan};
+use super::tabling::Crew;
+use crate::search::{Bound, Cutoff, Depth, RootMove, Score, Worker, params};
 
-/// One ply of the best line is put off once that line has this many times the other moves' nodes.
-const MOST_LINE_LEAD: u64 = 6;
-/// A short search errs most in its best move, so the best line gets a further quarter of the first nodes.
+/// Where the best lines are the focus, the other moves get one of so many parts of the nodes.
+const TABLE_PARTS: u64 = 12;
+/// Otherwise the lines get half, and a further quarter of the first nodes, since a short search errs most in them.
 const FIRST_NODES: u64 = 160_000;
-/// The best line leaves the end of the budget for verifying what it found.
+/// For the table's sake, the best lines leave the end of the budget for verifying what they found.
 const LINE_BUDGET: f64 = 0.94;
 
-pub struct Grading<'a> {
-    shared: &'a Shared<'a>,
-    memories: &'a mut [Memory],
+pub struct Grading<'a, 'c> {
+    crew: &'a mut Crew<'c>,
+    plan: &'a Plan,
     cutoff: Cutoff,
-    last_depth: Depth,
     /// Best first.
     moves: Vec<RootMove>,
     /// Spent in `advance`: in all, and the last time.
     line_nodes: u64,
     last_line_nodes: u64,
+    /// The best move of the last `advance`, which the cutoff may have kept out of the table.
+    pub favourite: Option<RootMove>,
 }
 
 /// The depth that every move has reached.
@@ -32,39 +35,44 @@ pub fn least_depth(moves: &[RootMove]) -> Depth {
     moves.iter().map(|root_move| root_move.depth).min().unwrap_or(Depth(0))
 }
 
-impl<'a> Grading<'a> {
-    pub fn new(
-        shared: &'a Shared<'a>,
-        memories: &'a mut [Memory],
-        moves: Vec<RootMove>,
-        last_depth: Depth,
-        cutoff: Cutoff,
-    ) -> Self {
-        Self { shared, memories, cutoff, last_depth, moves, line_nodes: 0, last_line_nodes: 0 }
+impl<'a, 'c> Grading<'a, 'c> {
+    pub fn new(crew: &'a mut Crew<'c>, plan: &'a Plan, moves: Vec<RootMove>) -> Self {
+        let cutoff = plan.cutoff(least_depth(&moves) + 1);
+        Self { crew, plan, cutoff, moves, line_nodes: 0, last_line_nodes: 0, favourite: None }
     }
 
-    /// The table after one more step, or `None` if the cutoff left its leader unverified.
+    /// The table after one more step, or `None` if the cutoff came first or no move can go deeper.
     pub fn improve(&mut self) -> Option<Vec<RootMove>> {
-        if self.is_turn_of_line() {
-            self.advance()
+        self.favourite = None;
+        if least_depth(&self.moves) >= self.plan.last_depth {
+            return None;
+        }
+        if self.is_turn_of_lines() {
+            self.advance();
         } else {
-            self.widen()
+            self.widen();
         }
         self.verify()?;
+        self.favourite.take_if(|favourite| favourite.bound == Bound::Exact);
         Some(self.moves.clone())
     }
 
     fn nodes(&self) -> u64 {
-        self.shared.nodes.load(Relaxed)
+        self.crew.shared.nodes.load(Relaxed)
     }
 
-    fn is_turn_of_line(&self) -> bool {
-        let (nodes, depth) = (self.nodes(), self.moves[0].depth);
-        let share = nodes * params::graded_line_percent() as u64 / 100 + nodes.min(FIRST_NODES) / 4;
-        let is_due = self.line_nodes < share;
-        // The leader's own search, which is the least that counts, costs about as much as the whole last ply.
-        let finish = self.shared.progress(&self.cutoff) * (1.0 + self.last_line_nodes as f64 / nodes as f64);
-        self.is_level() || (depth < self.last_depth && is_due && finish < LINE_BUDGET)
+    pub fn is_turn_of_lines(&self) -> bool {
+        let nodes = self.nodes();
+        let is_due = match self.plan.focus {
+            Focus::Lines => self.line_nodes < nodes - nodes / TABLE_PARTS,
+            Focus::Table => {
+                // The next ply costs about as much as the whole last one.
+                let growth = 1.0 + self.last_line_nodes as f64 / nodes as f64;
+                self.line_nodes < nodes / 2 + nodes.min(FIRST_NODES) / 4
+                    && self.crew.shared.progress(&self.cutoff) * growth < LINE_BUDGET
+            }
+        };
+        self.is_level() || (is_due && self.moves[0].depth < self.plan.last_depth)
     }
 
     /// Whether every move is as deep as the leader, which leaves none to widen.
@@ -72,26 +80,49 @@ impl<'a> Grading<'a> {
         least_depth(&self.moves) == self.moves[0].depth
     }
 
-    /// Scores the leader a ply deeper, and at that depth every move that a null window shows to beat it.
+    /// Scores the best lines a ply deeper, and at that depth every move that a null window shows to beat one.
     fn advance(&mut self) {
         let (before, depth) = (self.nodes(), self.moves[0].depth + 1);
-        let cutoff = match self.is_level() {
-            true => self.cutoff,
-            false => self.cutoff.part(LINE_BUDGET).at_most((before - self.line_nodes) * (1 + MOST_LINE_LEAD)),
-        };
-        self.search(&[0], cutoff, |mut worker, _, leader| worker.score_alone(leader, depth));
-        if let Some(leader) = self.moves.iter().find(|root_move| root_move.depth == depth) {
-            let bar = AtomicI32::new(leader.score.0);
-            let others: Vec<_> = (0..self.moves.len()).filter(|&at| self.moves[at].depth < depth).collect();
-            self.search(&others, cutoff, |mut worker, rank, rival| {
-                if !worker.beats(rival, rank + 1, depth, Score(bar.load(Relaxed)))? {
-                    return Some(rival.clone());
-                }
-                worker.score_alone(rival, depth).inspect(|scored| _ = bar.fetch_max(scored.score.0, Relaxed))
-            });
+        let is_thrifty = self.plan.focus == Focus::Table && !self.is_level();
+        let cutoff = if is_thrifty { self.cutoff.part(LINE_BUDGET) } else { self.cutoff };
+        let lines = Vec::from_iter(0..self.plan.lines);
+        let deeper = |mut worker: Worker, last: &RootMove| worker.score_alone(last, depth);
+        if self.crew.revise(&mut self.moves, &lines, cutoff, deeper).is_some() {
+            self.challenge(depth, cutoff);
         }
         self.last_line_nodes = self.nodes() - before;
         self.line_nodes += self.last_line_nodes;
+    }
+
+    fn challenge(&mut self, depth: Depth, cutoff: Cutoff) {
+        // The search chooses only among the moves that keep a tablebase result, and by its own scores.
+        let (shared, has_verdicts) = (self.crew.shared, self.crew.verdicts.is_some());
+        let searched = |line: &RootMove| if has_verdicts { line.tiebreak.1 } else { line.score };
+        let (best, others): (Vec<_>, Vec<_>) =
+            (0..self.moves.len()).partition(|&rank| self.moves[rank].depth == depth);
+        let last_line = &self.moves[best[best.len() - 1]];
+        let may_beat =
+            |&rank: &usize| !has_verdicts || self.moves[rank].score.0.signum() >= last_line.score.0.signum();
+        let rivals = Vec::from_iter(others.into_iter().filter(may_beat));
+        let bar = AtomicI32::new(searched(last_line).0);
+        let favourite = Mutex::new(self.moves[best[0]].clone());
+        self.crew.revise(&mut self.moves, &rivals, cutoff, |mut worker, rival| {
+            worker.moves_before = best.len() + rivals.partition_point(|&rank| rank < worker.moves_before);
+            let least = Score(bar.load(Relaxed));
+            if !worker.beats(rival.mv(), depth, least)? {
+                return Some(rival.clone());
+            }
+            let scored = worker.score_alone(rival, depth);
+            let unfinished =
+                RootMove { line: vec![rival.mv()], score: least + 1, bound: Bound::Lower, ..rival.clone() };
+            let known = scored.clone().or(shared.has_reached(&cutoff).then_some(unfinished))?;
+            if best.len() == 1 && known.score.0 > bar.fetch_max(known.score.0, Relaxed) {
+                worker.announce(&known);
+                *favourite.lock().ok()? = known;
+            }
+            scored
+        });
+        self.favourite = favourite.into_inner().ok().filter(|_| !has_verdicts);
     }
 
     /// Deepens the moves that are furthest behind the depth that their place deserves.
@@ -104,43 +135,24 @@ impl<'a> Grading<'a> {
             (depth - head_start(rank, leader.score - score), depth)
         });
         // A thread that finishes early finds another move, and one thread alone chooses afresh each time.
-        waiting.truncate(2 * self.memories.len() - 1);
+        waiting.truncate(2 * self.crew.memories.len() - 1);
         self.deepen(&waiting);
     }
 
-    /// Deepens the moves that stand above every deepest one, until they fall back or are as deep.
+    /// Deepens the moves that stand among the best lines on a shallower search, until they fall back or are as deep.
     fn verify(&mut self) -> Option<()> {
         let deepest = self.moves.iter().map(|root_move| root_move.depth).max()?;
-        while self.moves[0].depth < deepest {
-            if self.shared.has_reached(&self.cutoff) {
-                return None;
-            }
-            self.deepen(&Vec::from_iter((0..).take_while(|&rank| self.moves[rank].depth < deepest)));
+        while least_depth(&self.moves[..self.plan.lines]) < deepest {
+            let shallow = (0..self.moves.len()).filter(|&rank| self.moves[rank].depth < deepest);
+            self.deepen(&Vec::from_iter(shallow.take(self.crew.memories.len())))?;
         }
         Some(())
     }
 
-    fn deepen(&mut self, ranks: &[usize]) {
-        self.search(ranks, self.cutoff, |worker, _, last| worker.sparing().score_alone(last, last.depth + 1));
-    }
-
-    /// Replaces the moves at `ranks` with what `search` makes of them, as far as the cutoff allows.
-    fn search(
-        &mut self,
-        ranks: &[usize],
-        cutoff: Cutoff,
-        search: impl Fn(Worker, usize, &RootMove) -> Option<RootMove> + Sync,
-    ) {
-        let moves = &self.moves;
-        let results = share_out(self.shared, self.memories, ranks.len(), cutoff, |worker, task| {
-            search(worker, task, &moves[ranks[task]])
-        });
-        for (&rank, result) in ranks.iter().zip(results) {
-            if let Some(scored) = result {
-                self.moves[rank] = scored;
-            }
-        }
-        self.moves.sort_by_key(RootMove::rank);
+    fn deepen(&mut self, ranks: &[usize]) -> Option<()> {
+        self.crew.revise(&mut self.moves, ranks, self.cutoff, |worker, last| {
+            worker.sparing().score_alone(last, last.depth + 1)
+        })
     }
 }
 
@@ -153,7 +165,7 @@ fn head_start(rank: usize, gap: i32) -> i32 {
 #[cfg(test)]
 mod tests {
     use crate::board::tests::KIWIPETE;
-    use crate::engine::{Control, Engine, Event, Limits, Report, RootScores};
+    use crate::engine::{Control, Engine, Event, Limits, Report, RootScores, Value};
     use crate::rules::played;
 
     const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -165,8 +177,9 @@ mod tests {
         engine.options.root_scores = RootScores::All;
         engine.set_threads(threads).unwrap();
         engine.search(&played(fen, moves), limits, &Control::new(), |event| {
-            let Event::Depth(table) = event else { panic!("{event:?}") };
-            tables.push(table);
+            if let Event::Depth(table) = event {
+                tables.push(table);
+            }
         });
         tables
     }
@@ -182,9 +195,11 @@ mod tests {
         for (fen, moves) in [(START, ""), (START, FRIED_LIVER), (KIWIPETE, ""), (two_moves, "")].repeat(4) {
             let tables = tables(fen, moves, rng.usize(1..=3), &nodes(rng.u64(1..40_000)));
             for (depth, table) in (1..).zip(&tables) {
+                let is_mate = matches!(table.lines[0].value, Value::Mate(_));
+                let deepest = if is_mate { u32::MAX } else { table.lines[0].depth };
                 let depths = || table.lines.iter().map(|line| line.depth);
                 assert_eq!((table.depth, table.lines.len()), (depth, tables[0].lines.len()));
-                assert!(depths().all(|own| (depth..=table.lines[0].depth).contains(&own)), "{table:?}");
+                assert!(depths().all(|own| (depth..=deepest).contains(&own)), "{table:?}");
             }
             assert!(tables.is_sorted_by_key(|table| table.lines[0].depth));
         }

@@ -13,6 +13,7 @@ mod handicap;
 pub mod odds;
 mod plan;
 mod report;
+mod reporter;
 mod request;
 mod run;
 #[cfg(test)]
@@ -28,14 +29,17 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use shakmaty::ByColor;
 
+pub use describe::Description;
 use endgame::Verdicts;
 pub use error::Error;
 pub use event::*;
 pub use handicap::{DEFAULT_RATING, RATINGS};
 use plan::Plan;
+use reporter::Reporter;
 pub use request::*;
 use run::Run;
 pub use value::{Value, pawns};
@@ -47,8 +51,10 @@ use crate::rules::Game;
 pub use crate::search::{Bound, Control};
 use crate::search::{HashMemory, Memory, Score, Shared};
 pub use crate::tablebase::LeftOut;
-use crate::tablebase::{self, Tablebases};
+use crate::tablebase::{self, Prober, Tablebases};
 
+/// The version, with what tells this build from others of it.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("CANDOR_BUILD"));
 pub const DEFAULT_HASH_MEGABYTES: usize = 16;
 pub const MAX_THREADS: usize = 1024;
 
@@ -192,12 +198,15 @@ impl Engine {
     ) -> Outcome {
         let blank = Shared::new(Board::new(game.position()), self.hash.next_search(), control);
         let last_score = self.last_scores.get_mut(blank.root.turn());
-        let plan = Plan::new(limits, &self.options, *last_score);
+        let allowed: Vec<_> = limits.moves.iter().copied().map(Move::from_referee).collect();
+        let mut moves = blank.root.legal_moves();
+        moves.retain(|mv| allowed.is_empty() || allowed.contains(mv));
+        let plan = Plan::new(limits, &self.options, moves.len(), *last_score);
         // Perfect endings would not suit a weakened opponent, and tablebases know no distance to mate.
         let is_weakened = self.options.level != Level::Max || self.options.rating.is_some();
         let consults_tablebases = !is_weakened && limits.mate.is_none();
         let tablebases =
-            self.tablebases.prober(if consults_tablebases { self.options.probe_limit } else { 0 });
+            if consults_tablebases { self.tablebases.prober(self.options.probing) } else { Prober::none() };
         let verdicts = tablebases.judge(game).map(Verdicts);
         let shared = Shared {
             past: game.past(),
@@ -210,14 +219,15 @@ impl Engine {
             trace: self.options.trace,
             ..blank
         };
-        let allowed: Vec<_> = limits.moves.iter().copied().map(Move::from_referee).collect();
-        let (report, score) = Run::new(&shared, &plan, &allowed, verdicts, &mut watch)
+        let reporter = Reporter::new(&shared, &plan, verdicts.is_some(), &mut watch);
+        let score = Run::new(&shared, &plan, &moves, verdicts.as_ref(), &reporter)
             .deepen(&mut self.memories, &mut self.dice);
         // A ponder that missed, or a search of some moves, says nothing of how the game stands.
         if allowed.is_empty() && shared.clock_time().is_some() {
             *last_score = score;
         }
-        let nodes = shared.nodes.into_inner();
+        let report = reporter.last().clone();
+        let nodes = shared.nodes.load(Relaxed);
         self.tablebases.drop_faulty().into_iter().map(Event::TablebaseLeftOut).for_each(watch);
         if limits.infinite || limits.ponder {
             control.wait(!limits.infinite);

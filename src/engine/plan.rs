@@ -1,7 +1,7 @@
 //! Turns limits and options into rules for when tables end and when the search does.
 //!
-//! A search makes tables until they have had their share, and then deepens the best lines alone. Tables that
-//! have the whole search choose the move, so they are graded wherever more than depth can end it.
+//! A search begins with tables of one depth for every move. Once those have had their share, it either grades the
+//! table or deepens the best lines without one.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -12,24 +12,33 @@ use crate::search::{Allowance, Cutoff, Depth, Score, Shared, Trend};
 
 /// The part of a move's allowance that tables may take under `RootScores::Auto`.
 const TABLE_SHARE: f64 = 0.03;
-/// What stands for the allowance of `go mate`, which has none.
+/// What stands for that share under `go mate`, which has no allowance.
 const MATE_TABLE_NODES: u64 = 100_000;
+/// Under `go depth`, every move gets the same depth for these plies, and then within these nodes.
+const UNIFORM_PLIES: Depth = Depth(12);
+const UNIFORM_NODES: u64 = 40_000;
 /// Under a clock, a mate of any length is settled at this depth.
 const MOST_MATE_PLIES: i32 = 32;
 /// A search under `Budget` finishes these plies however long they take.
 pub const SURE_PLIES: Depth = Depth(3);
 /// What an only move may take of the clock, for the sake of its score.
 const ONLY_MOVE_TIME: Duration = Duration::from_millis(2);
-/// After this long, a search that only its depth can end says that tables are slow.
-const PATIENCE: Duration = Duration::from_secs(3);
 
-/// How much of a search its tables may take, beyond depth 1. The default is all of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Share {
+/// How long every move gets the same depth: for `plies`, and then within a time and some nodes, if either is given.
+#[derive(Clone, Copy, Debug)]
+struct Uniform {
+    plies: Depth,
     time: Option<Duration>,
     nodes: Option<u64>,
-    /// The best lines need what is left, so a table that is unlikely to finish is not begun.
-    is_scarce: bool,
+}
+
+/// What a graded search is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    /// The best lines, which get nearly all the work, and are shown as soon as they are deeper.
+    Lines,
+    /// The table, which gets about half.
+    Table,
 }
 
 #[derive(Debug)]
@@ -37,11 +46,15 @@ pub struct Plan {
     pub last_depth: Depth,
     pub lines: usize,
     pub handicap: Option<Handicap>,
+    /// Whether the tables go on, graded, after the uniform ones.
     pub is_graded: bool,
+    pub focus: Focus,
+    pub root_scores: RootScores,
+    /// Even beyond the one that proved a mate. Such a search ends soon enough by itself.
+    pub shows_every_depth: bool,
     /// What the same side's last move in this game scored.
     pub last_score: Option<Score>,
-    /// `None` for no tables at all.
-    tables: Option<Share>,
+    uniform: Uniform,
     /// The limits that the user gave, which hold from depth 2.
     cutoff: Cutoff,
     /// The user's own, where `cutoff` has a handicap's too.
@@ -57,7 +70,7 @@ fn tighter<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
 }
 
 impl Plan {
-    pub fn new(limits: &Limits, options: &Options, last_score: Option<Score>) -> Self {
+    pub fn new(limits: &Limits, options: &Options, moves: usize, last_score: Option<Score>) -> Self {
         let clock = limits.clock.filter(|_| !limits.infinite);
         let allowance = clock.map(|clock| {
             Allowance::new(clock.remaining, clock.increment, clock.moves_to_go, options.move_overhead)
@@ -86,43 +99,53 @@ impl Plan {
 
         let is_full_strength = options.level == Level::Max && handicap.is_none();
         let is_open_in_depth = is_bare || limits.infinite || clock_time.is_some() || limits.nodes.is_some();
-        let tables = match options.root_scores {
-            RootScores::Off if handicap.is_none() => None,
-            RootScores::Auto if is_full_strength => {
-                let move_time = tighter(allowance.map(|it| it.soft), allowance.and(clock_time));
-                let time = move_time.map(|time| time.mul_f64(TABLE_SHARE));
+        let is_play = clock.is_some() || limits.nodes.is_some() || limits.mate.is_some();
+        let root_scores = match options.root_scores {
+            RootScores::Off if handicap.is_none() => RootScores::Off,
+            RootScores::Auto if is_full_strength => RootScores::Auto,
+            _ => RootScores::All,
+        };
+        let through = |plies| Uniform { plies, time: None, nodes: None };
+        let time = tighter(allowance.map(|it| it.soft), clock_time).map(|time| time.mul_f64(TABLE_SHARE));
+        let uniform = match (root_scores, limits.depth) {
+            (RootScores::Off, _) => through(Depth(0)),
+            (RootScores::All, _) if is_full_strength && is_open_in_depth => through(SURE_PLIES),
+            (RootScores::All, _) => through(Depth::MAX),
+            _ if is_play => {
                 let nodes = limits.nodes.map(|nodes| (nodes as f64 * TABLE_SHARE) as u64);
-                Some(Share {
-                    time: tighter(time, limits.infinite.then_some(options.budget)),
+                Uniform {
+                    plies: Depth(1),
+                    time,
                     nodes: tighter(nodes, limits.mate.map(|_| MATE_TABLE_NODES)),
-                    is_scarce: time.is_some() || nodes.is_some() || limits.mate.is_some(),
-                })
+                }
             }
-            _ => Some(Share::default()),
+            // Beside a time, a great depth is only a ceiling.
+            (_, Some(plies)) if time.is_some() && UNIFORM_PLIES < plies as i32 => {
+                Uniform { time, ..through(Depth(1)) }
+            }
+            (_, Some(_)) => Uniform { nodes: Some(UNIFORM_NODES), ..through(UNIFORM_PLIES) },
+            (_, None) => through(if is_bare { SURE_PLIES } else { Depth(1) }),
         };
         Self {
             last_depth: depth.map_or(Depth::MAX, |plies| Depth(plies.clamp(1, Depth::MAX.0 as u32) as i32)),
-            lines: options.multi_pv.max(1),
+            lines: options.multi_pv.min(moves).max(1),
             handicap,
-            is_graded: is_full_strength && tables == Some(Share::default()) && is_open_in_depth,
+            is_graded: root_scores == RootScores::All || (root_scores == RootScores::Auto && !is_play),
+            focus: if root_scores == RootScores::All || (is_bare && root_scores == RootScores::Auto) {
+                Focus::Table
+            } else {
+                Focus::Lines
+            },
+            root_scores,
+            shows_every_depth: limits.depth.is_some() || clock.is_some() || !is_full_strength,
             last_score,
-            tables,
+            uniform,
             cutoff: Cutoff { on_stop: true, clock_time, search_time: None, thinking_time, nodes },
             given_nodes: limits.nodes,
             budget: (is_bare || options.level == Level::Hard).then_some(options.budget),
             allowance: allowance.filter(|_| options.level == Level::Max),
             mate: limits.mate,
         }
-    }
-
-    pub fn has_tables(&self) -> bool {
-        self.tables.is_some()
-    }
-
-    /// Whether the user waits for a depth that would come far sooner without tables.
-    pub fn is_held_up(&self, shared: &Shared) -> bool {
-        let is_fixed = self.tables == Some(Share::default()) && !self.is_graded && self.handicap.is_none();
-        is_fixed && shared.started.elapsed() >= PATIENCE
     }
 
     /// What abandons a depth. Nothing abandons the first, so there is always a scored move.
@@ -134,6 +157,16 @@ impl Plan {
         Cutoff { clock_time: tighter(self.cutoff.clock_time, budget), ..self.cutoff }
     }
 
+    /// What ends the following of tablebases for a line. It searches no node, and takes little of a clock.
+    pub fn line_cutoff(&self) -> Cutoff {
+        let cutoff = self.cutoff(Depth::MAX);
+        Cutoff {
+            clock_time: tighter(cutoff.clock_time, self.allowance.map(|it| it.soft / 2)),
+            nodes: None,
+            ..cutoff
+        }
+    }
+
     /// What ends a handicap's second look.
     pub fn look_cutoff(&self, depth: Depth, last_node: u64) -> Cutoff {
         let cutoff = self.cutoff(depth);
@@ -141,16 +174,17 @@ impl Plan {
         Cutoff { clock_time, nodes: tighter(self.given_nodes, Some(last_node)), ..cutoff }
     }
 
-    /// What abandons a depth's table, or `None` if that depth is not to have one.
-    pub fn table_cutoff(&self, depth: Depth, shared: &Shared) -> Option<Cutoff> {
-        let (cutoff, Share { time, nodes, is_scarce }) = (self.cutoff(depth), self.tables?);
-        if depth == 1 {
+    /// What abandons a depth's uniform table, or `None` if that depth is not to have one.
+    pub fn uniform_cutoff(&self, depth: Depth, shared: &Shared) -> Option<Cutoff> {
+        let (cutoff, Uniform { plies, time, nodes }) = (self.cutoff(depth), self.uniform);
+        if depth <= plies {
             return Some(cutoff);
         }
         // A depth costs about as much as all before it, so one is begun only with half left.
         // The time of the first few is mostly page faults, and foretells nothing.
-        let parts = if is_scarce && depth > SURE_PLIES { 2 } else { 1 };
-        let fits = time.is_none_or(|time| shared.started.elapsed() <= time / parts)
+        let parts = if depth > SURE_PLIES { 2 } else { 1 };
+        let fits = (time.is_some() || nodes.is_some())
+            && time.is_none_or(|time| shared.started.elapsed() <= time / parts)
             && nodes.is_none_or(|nodes| shared.nodes.load(Relaxed) <= nodes / 2);
         fits.then(|| Cutoff { search_time: time, nodes: tighter(cutoff.nodes, nodes), ..cutoff })
     }
@@ -196,17 +230,10 @@ mod tests {
     use crate::engine::Clock;
 
     #[test]
-    fn an_endless_search_tries_for_every_table_that_its_budget_has_room_for() {
-        let is_scarce = |limits| Plan::new(&limits, &Options::default(), None).tables.unwrap().is_scarce;
-        assert!(!is_scarce(Limits { infinite: true, ..Limits::default() }));
-        assert!(is_scarce(Limits { nodes: Some(1000), ..Limits::default() }));
-    }
-
-    #[test]
     fn pondering_counts_towards_a_share_of_the_clock_but_not_towards_a_move_time() {
         let seconds = Duration::from_secs;
         let cutoff = |limits| {
-            Plan::new(&Limits { ponder: true, ..limits }, &Options::default(), None).cutoff(Depth(9))
+            Plan::new(&Limits { ponder: true, ..limits }, &Options::default(), 20, None).cutoff(Depth(9))
         };
         let clock = Clock { remaining: seconds(60), increment: seconds(1), moves_to_go: None };
         let clocked = cutoff(Limits { clock: Some(clock), ..Limits::default() });

@@ -33,6 +33,8 @@ impl Report {
             line: Vec::new(),
             score,
             depth: Depth(0),
+            since: Depth(0),
+            tiebreak: (0, score),
             bound: Bound::Exact,
             deepest_ply: 0,
             nodes: 0,

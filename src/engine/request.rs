@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shakmaty::Move;
 
-use crate::tablebase;
+use crate::tablebase::Probing;
 
 /// The longest budget.
 pub const DAY_MILLISECONDS: u64 = 24 * 60 * 60 * 1000;
@@ -65,9 +65,10 @@ pub struct Clock {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RootScores {
-    /// The default: all under a limit of depth or time, and only the first few under one of nodes or without end.
+    /// The default: every depth, with most of a long search spent on the best lines. Under a limit of nodes, only
+    /// the first few.
     Auto,
-    /// Every depth.
+    /// Every depth, and under a limit of depth alone, exactly that depth for every move.
     All,
     /// None, which finds the best move soonest.
     Off,
@@ -85,7 +86,7 @@ pub enum Level {
 /// The settings that last from one search to the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
-    /// How many of the best moves get a score at a depth without a table. The default is 1.
+    /// How many of the best moves get the full depth, with or without a table. The default is 1.
     pub multi_pv: usize,
     pub(crate) move_overhead: Duration,
     pub(crate) budget: Duration,
@@ -96,8 +97,7 @@ pub struct Options {
     /// Play as a player of this rating, which is one of `RATINGS`. Every move is then scored,
     /// and the last report holds only the move picked.
     pub(crate) rating: Option<u32>,
-    /// The most pieces, kings included, for which tablebases are asked.
-    pub(crate) probe_limit: usize,
+    pub(crate) probing: Probing,
     /// Keep each tabled move's replies in `Line::replies`.
     pub(crate) trace: bool,
 }
@@ -112,7 +112,7 @@ impl Default for Options {
             root_scores: RootScores::Auto,
             level: Level::Max,
             rating: None,
-            probe_limit: tablebase::MAX_PIECES,
+            probing: Probing::default(),
             trace: false,
         }
     }

@@ -1,4 +1,4 @@
-//! One search from start to end: depths with a table first, then depths for the best lines alone.
+//! One search from start to end: uniform tables first, then graded ones or the best lines alone.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -7,70 +7,61 @@ use std::thread;
 use super::confidence::Evidence;
 use super::endgame::Verdicts;
 use super::grading::{Grading, least_depth};
-use super::plan::{Plan, SURE_PLIES};
+use super::plan::{Focus, Plan, SURE_PLIES};
+use super::reporter::Reporter;
+use super::tabling::Crew;
 use super::threads::spawn_helper;
-use super::{Event, Odds, Report, Value, tabling, voting};
+use super::{Event, RootScores, voting};
 use crate::board::Move;
-use crate::search::{Bound, Cutoff, Depth, Memory, RootMove, Score, Shared, Trend, Worker};
+use crate::search::{Bound, Cutoff, Depth, Listener, Memory, RootMove, Score, Shared, Trend, Worker};
 
 pub struct Run<'a> {
     shared: &'a Shared<'a>,
     plan: &'a Plan,
     /// Present if the root is in the tablebases.
-    verdicts: Option<Verdicts>,
-    emit: &'a mut dyn FnMut(Event),
+    verdicts: Option<&'a Verdicts>,
+    reporter: &'a Reporter<'a>,
     /// Best first.
     moves: Vec<RootMove>,
-    /// The depth to search next.
+    /// The depth to show next.
     depth: Depth,
-    /// The best move and score of each depth shown.
+    /// The best move and score of each depth.
     leaders: Vec<(Move, Score)>,
     /// See `Trend::changes`.
     changes: f64,
-    report: Report,
-    has_warned: bool,
 }
 
 impl<'a> Run<'a> {
     pub fn new(
         shared: &'a Shared<'a>,
         plan: &'a Plan,
-        allowed: &[Move],
-        verdicts: Option<Verdicts>,
-        emit: &'a mut dyn FnMut(Event),
+        moves: &[Move],
+        verdicts: Option<&'a Verdicts>,
+        reporter: &'a Reporter<'a>,
     ) -> Self {
-        let legal = shared.root.legal_moves().into_iter();
-        let moves =
-            legal.filter(|mv| allowed.is_empty() || allowed.contains(mv)).map(RootMove::new).collect();
-        Self {
-            shared,
-            plan,
-            verdicts,
-            emit,
-            moves,
-            depth: Depth(1),
-            leaders: Vec::new(),
-            changes: 0.0,
-            report: Report::default(),
-            has_warned: false,
-        }
+        let moves = moves.iter().copied().map(RootMove::new).collect();
+        Self { shared, plan, verdicts, reporter, moves, depth: Depth(1), leaders: Vec::new(), changes: 0.0 }
     }
 
-    /// Searches until the plan is met, and returns the last report with its best score.
-    pub fn deepen(mut self, memories: &mut [Memory], dice: &mut fastrand::Rng) -> (Report, Option<Score>) {
+    /// Searches until the plan is met, and returns the best score.
+    pub fn deepen(mut self, memories: &'a mut [Memory], dice: &mut fastrand::Rng) -> Option<Score> {
+        // On more threads the same nodes would reach another rating.
+        let threads = if self.plan.handicap.is_some() { 1 } else { memories.len() };
+        let (memories, listener) = (&mut memories[..threads], self.reporter);
+        let crew = &mut Crew { shared: self.shared, memories, verdicts: self.verdicts, listener };
         if self.moves.is_empty() {
-            self.publish(Report::of_finished_game(self.shared));
+            self.reporter.show_finished_game();
         } else if let Some(handicap) = self.plan.handicap {
-            // On more threads the same nodes would reach another strength.
-            let _ = self.deepen_tables(&mut memories[..1]);
+            let _ = self.deepen_tables(crew);
             let candidates = handicap.pick(&self.moves, &self.shared.root, dice);
-            let chosen = self.look_again(&mut memories[0], candidates, handicap.look_nodes(dice));
+            let chosen = self.look_again(&mut crew.memories[0], candidates, handicap.look_nodes(dice));
             self.moves.retain(|root_move| root_move.mv() == chosen);
-            self.publish(Report::new(self.shared, self.depth - 1, &self.moves, None));
-        } else if self.deepen_tables(memories).is_continue() {
-            self.deepen_lines_on_all_threads(memories);
+            self.reporter.show(self.reporter.depth(), &self.moves, None);
+        } else if self.deepen_tables(crew).is_continue() {
+            self.deepen_lines_on_all_threads(crew.memories);
         }
-        (self.report, self.moves.first().map(|best| best.score))
+        self.reporter.conclude();
+        self.moves.first().map(|best| best.score)
     }
 
     /// The best of `candidates`, by an ordinary search of them alone that goes on from the last table's depth.
@@ -85,68 +76,104 @@ impl<'a> Run<'a> {
         candidates[0].mv()
     }
 
-    fn deepen_tables(&mut self, memories: &mut [Memory]) -> ControlFlow<()> {
-        while let Some(cutoff) = self.plan.table_cutoff(self.depth, self.shared)
-            && self.score_all(memories, cutoff).is_continue()
+    fn deepen_tables(&mut self, crew: &mut Crew) -> ControlFlow<()> {
+        while let Some(cutoff) = self.plan.uniform_cutoff(self.depth, self.shared)
+            && self.score_all(crew, cutoff).is_continue()
         {
-            // Without tables, one move or moves ranked by their verdicts would be searched just the same.
-            let is_contest = self.verdicts.is_none() && self.moves.len() > 1;
-            if is_contest && self.plan.is_graded && self.depth == SURE_PLIES {
-                self.grade(memories);
-                return Break(());
-            }
-            if is_contest
-                && self.plan.is_held_up(self.shared)
-                && !std::mem::replace(&mut self.has_warned, true)
+            if self.plan.focus == Focus::Table
+                && self.plan.uniform_cutoff(self.depth + 1, self.shared).is_none()
+                && self.is_contest()
             {
-                (self.emit)(Event::TablesAreSlow);
+                return self.grade(crew);
             }
             self.finish_depth(true)?;
         }
         if self.shared.has_reached(&self.plan.cutoff(self.depth)) {
             return Break(());
         }
-        if self.plan.has_tables() {
-            (self.emit)(Event::TablesEnded { depth: self.report.depth });
+        if !self.plan.is_graded && self.plan.root_scores != RootScores::Off {
+            self.reporter.emit(Event::TablesEnded { depth: self.reporter.depth().0 as u32 });
         }
         // Tables spread their nodes over all moves, which says nothing of how hard the choice is.
         self.moves.iter_mut().for_each(|root_move| root_move.nodes = 0);
         // With a line for every move, scoring each alone is far cheaper than repeated exclusion.
-        // Verdicts need it too, since the move they prefer may be any.
-        while self.plan.lines >= self.moves.len().max(2) || self.verdicts.is_some() {
-            self.score_all(memories, self.plan.cutoff(self.depth))?;
-            self.finish_depth(false)?;
+        // Verdicts may prefer any move, so they need a table, even if none is shown.
+        let needs_table =
+            self.plan.is_graded || self.verdicts.is_some() || (self.plan.lines > 1 && !self.is_contest());
+        while needs_table && (self.depth == 1 || !self.is_contest()) {
+            self.score_all(crew, self.plan.cutoff(self.depth))?;
+            self.finish_depth(self.plan.is_graded)?;
+        }
+        if needs_table {
+            self.depth = self.reporter.depth();
+            return self.grade(crew);
         }
         Continue(())
     }
 
-    /// Improves the table to the end of the search. Each depth is shown once, at its best: just as its last
-    /// move goes deeper, or when the time is up.
-    fn grade(&mut self, memories: &mut [Memory]) {
-        let cutoff = self.plan.cutoff(self.depth + 1);
-        let mut grading =
-            Grading::new(self.shared, memories, self.moves.clone(), self.plan.last_depth, cutoff);
-        while !self.is_satisfied()
-            && let Some(table) = grading.improve()
-        {
-            while self.depth < least_depth(&table) {
-                self.show_depth(true);
+    fn is_contest(&self) -> bool {
+        self.plan.lines < self.moves.len()
+    }
+
+    /// Improves the table of `self.depth` to the end of the search. Each depth is shown at its best: just before the
+    /// step that may take it deeper or, where the table is the focus, just as that has.
+    fn grade(&mut self, crew: &mut Crew) -> ControlFlow<()> {
+        let counted =
+            if self.plan.root_scores == RootScores::All { self.moves.len() } else { self.plan.lines };
+        let mut grading = Grading::new(crew, self.plan, self.moves.clone());
+        while !self.is_satisfied() {
+            if self.plan.focus == Focus::Lines && grading.is_turn_of_lines() {
+                self.show_graded();
+            }
+            let Some(table) = grading.improve() else { break };
+            let table = self.as_proven(&table);
+            while self.depth < least_depth(&table[..counted]) {
+                self.show_graded();
                 self.depth += 1;
                 self.moves.clone_from(&table);
             }
             self.moves = table;
+            self.reporter.leads(&self.moves[0]);
         }
-        self.show_depth(true);
+        self.show_graded();
+        if let Some(favourite) = grading.favourite.filter(|_| self.plan.focus == Focus::Lines) {
+            self.show_late_change(favourite);
+        }
+        Break(())
     }
 
-    fn score_all(&mut self, memories: &mut [Memory], cutoff: Cutoff) -> ControlFlow<()> {
-        let Some(table) = tabling::score_all(self.shared, memories, &self.moves, self.depth, cutoff) else {
-            return Break(());
-        };
-        self.moves = table;
-        if let Some(verdicts) = &self.verdicts {
-            verdicts.overrule(&mut self.moves);
+    /// Unless it has been shown with the same best line.
+    fn show_graded(&mut self) {
+        let best = (self.moves[0].mv(), self.moves[0].score);
+        if self.reporter.depth() < self.depth || self.leaders.last() != Some(&best) {
+            self.show_depth(self.depth, self.moves.clone(), self.plan.is_graded);
         }
+    }
+
+    /// A mate holds at any depth and deepens for nothing, so it is shown with the depth that proved it, but no
+    /// shallower than the other moves or than what has been shown.
+    fn as_proven(&self, moves: &[RootMove]) -> Vec<RootMove> {
+        let is_mate =
+            |root_move: &&RootMove| !self.plan.shows_every_depth && root_move.score.plies_to_mate().is_some();
+        let others =
+            moves.iter().filter(|root_move| !is_mate(root_move)).map(|root_move| root_move.depth).min();
+        let last_proof = || moves.iter().map(|root_move| root_move.since).max();
+        let least =
+            others.or_else(last_proof).unwrap_or(SURE_PLIES).max(SURE_PLIES).max(self.reporter.depth());
+        let shown = |root_move: &RootMove| match is_mate(&root_move) {
+            true => RootMove { depth: root_move.depth.min(root_move.since.max(least)), ..root_move.clone() },
+            false => root_move.clone(),
+        };
+        moves.iter().map(shown).collect()
+    }
+
+    fn score_all(&mut self, crew: &mut Crew, cutoff: Cutoff) -> ControlFlow<()> {
+        let (mut table, depth) = (self.moves.clone(), self.depth);
+        let score = |worker: Worker, last: &RootMove| worker.sparing().score_alone(last, depth);
+        if crew.revise(&mut table, &Vec::from_iter(0..self.moves.len()), cutoff, score).is_none() {
+            return Break(());
+        }
+        self.moves = table;
         Continue(())
     }
 
@@ -154,7 +181,7 @@ impl<'a> Run<'a> {
     fn deepen_lines_on_all_threads(&mut self, memories: &mut [Memory]) {
         let Some((own, others)) = memories.split_first_mut() else { return };
         let (shared, first_depth, finished) = (self.shared, self.depth, &AtomicBool::new(false));
-        let lines = self.plan.lines.min(self.moves.len());
+        let lines = self.plan.lines;
         let mut ballots = vec![None; others.len()];
         thread::scope(|scope| {
             for (memory, ballot) in others.iter_mut().zip(&mut ballots) {
@@ -179,19 +206,19 @@ impl<'a> Run<'a> {
     /// A helper's line keeps within the depth asked for. It never displaces a table, nor a deeper line unless it wins.
     fn heed_vote(&mut self, mut ballots: Vec<RootMove>) {
         ballots.retain(|ballot| ballot.depth <= self.plan.last_depth);
-        let shown = Depth(self.report.depth as i32);
+        let shown = self.reporter.depth();
         if let Some(winner) = voting::overruling(&self.moves[0], &ballots)
             && (winner.depth >= shown || winner.score.is_win())
-            && self.report.confidence.is_none()
+            && self.reporter.last().confidence.is_none()
         {
-            self.moves = vec![winner.clone()];
-            self.publish(Report::new(self.shared, winner.depth.max(shown), &self.moves, None));
+            self.moves = self.as_proven(std::slice::from_ref(winner));
+            self.reporter.show(self.moves[0].depth.max(shown), &self.moves, None);
         }
     }
 
     fn deepen_lines(&mut self, memory: &mut Memory, lines: usize, finished: &AtomicBool) -> ControlFlow<()> {
         let cutoff = self.plan.cutoff(self.depth);
-        let mut worker = Worker::new(self.shared, memory, cutoff, finished);
+        let mut worker = Worker::new(self.shared, memory, cutoff, finished).heard_by(Some(self.reporter));
         let result = worker.deepen(&mut self.moves, lines, self.depth);
         // With more lines, most takeovers are for a lesser place.
         if lines == 1 {
@@ -202,44 +229,51 @@ impl<'a> Run<'a> {
         if result.is_some() {
             return self.finish_depth(false);
         }
-        // Even an unfinished depth may have shown that another move beats the last best one.
-        let leader = &mut self.moves[0];
-        if lines == 1
-            && leader.bound != Bound::Upper
-            && self.leaders.last().is_some_and(|last| last.0 != leader.mv())
-        {
-            leader.bound = Bound::Lower;
-            self.publish(Report::new(self.shared, self.depth, &self.moves[..1], None));
-        }
+        self.show_late_change(self.moves[0].clone());
         Break(())
+    }
+
+    /// Even an unfinished depth may have shown that another move beats the last best one.
+    fn show_late_change(&self, leader: RootMove) {
+        if self.plan.lines == 1 && leader.bound != Bound::Upper && self.reporter.leader() != Some(leader.mv())
+        {
+            self.reporter.show(
+                self.reporter.depth() + 1,
+                &[RootMove { bound: Bound::Lower, ..leader }],
+                None,
+            );
+        }
     }
 
     fn finish_depth(&mut self, is_table: bool) -> ControlFlow<()> {
         let is_satisfied = self.is_satisfied();
-        self.show_depth(is_table);
+        let shown = self.as_proven(&self.moves[..if is_table { self.moves.len() } else { self.plan.lines }]);
+        if least_depth(&shown) > self.reporter.depth() {
+            self.show_depth(least_depth(&shown), shown, is_table);
+        }
         self.depth += 1;
         if is_satisfied { Break(()) } else { Continue(()) }
     }
 
     fn is_satisfied(&self) -> bool {
         let best = self.moves[0].score;
-        let is_won = best.is_win() && self.verdicts.as_ref().is_some_and(Verdicts::are_complete);
+        let is_won = best.is_win() && self.verdicts.is_some_and(Verdicts::are_complete);
         let has_choice = self.moves.len() > 1 && !is_won;
         self.plan.is_satisfied(self.depth, best, self.trend(), has_choice, self.shared)
     }
 
-    fn show_depth(&mut self, is_table: bool) {
-        let shown = if is_table { self.moves.len() } else { self.plan.lines.min(self.moves.len()) };
+    fn show_depth(&mut self, depth: Depth, moves: Vec<RootMove>, is_table: bool) {
         let evidence = Evidence {
-            depth: self.moves[0].depth,
-            lag: (self.moves[0].depth.0 - self.depth.0).max(0) as u32,
-            best: self.moves[0].score,
-            second: self.moves.get(1).map(|second| second.score),
-            stability: self.trend().stability,
+            depth: moves[0].depth,
+            lag: (moves[0].depth.0 - least_depth(&moves).0) as u32,
+            best: moves[0].score,
+            second: moves.get(1).map(|second| second.score),
+            // A lead counts as held only for as many depths as the other moves were searched.
+            stability: self.trend().stability.min(least_depth(&moves).0 as u32 - 1),
         };
-        let confidence = is_table.then(|| evidence.confidence());
-        self.publish(Report::new(self.shared, self.depth, &self.moves[..shown], confidence));
-        self.leaders.push((self.moves[0].mv(), evidence.best));
+        let shown = if is_table { &moves } else { &moves[..self.plan.lines] };
+        self.reporter.show(depth, shown, is_table.then(|| evidence.confidence()));
+        self.leaders.push((moves[0].mv(), evidence.best));
     }
 
     fn trend(&self) -> Trend {
@@ -256,14 +290,5 @@ impl<'a> Run<'a> {
             score_drop: (recent_peak - best.score).clamp(-1000, 1000),
             game_drop: self.plan.last_score.map_or(0, |last| (last - best.score).clamp(-1000, 1000)),
         }
-    }
-
-    fn publish(&mut self, mut report: Report) {
-        if self.verdicts.is_some() {
-            let drawn = report.lines.iter_mut().filter(|line| line.value == Value::Centipawns(0));
-            drawn.for_each(|line| line.odds = Odds::DRAW);
-        }
-        (self.emit)(Event::Depth(report.clone()));
-        self.report = report;
     }
 }

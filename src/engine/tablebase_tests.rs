@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
+use std::time::Duration;
 
 use shakmaty::Position;
 
@@ -12,6 +13,8 @@ use crate::rules::{Ending, Game, played as game};
 use crate::tablebase::MAX_CHECKED_BYTES;
 
 const ROOK: &str = "8/8/8/4k3/8/8/8/R3K3 w - -";
+/// A win that no short search and no built-in ending knows.
+const FAR_WIN: &str = "8/8/8/3rk3/8/8/8/KQ6 w - -";
 const WIN: std::ops::Range<i32> = 19_000..20_000;
 
 fn folder() -> Option<PathBuf> {
@@ -87,12 +90,18 @@ fn the_table_shows_each_moves_result() {
 fn the_fifty_move_clock_counts_to_the_ply() {
     let Some(mut engine) = engine() else { return };
     let mut best = |clock: i32| {
-        let (report, _) = search(&mut engine, &game(&format!("{ROOK} {clock} 90"), ""), 1);
+        let (report, _) = search(&mut engine, &game(&format!("{FAR_WIN} {clock} 90"), ""), 1);
         centipawns(&report, &report.lines[0].moves[0].to_uci(shakmaty::CastlingMode::Chess960).to_string())
     };
     let plies = 20_000 - best(0);
-    assert!((20..=31).contains(&plies));
+    assert!((20..=62).contains(&plies));
     assert_eq!((best(100 - plies), best(102 - plies)), (20_000 - plies, 0));
+    engine.options.probing.fifty_move_rule = false;
+    for clock in [102 - plies, 99] {
+        let (report, _) = search(&mut engine, &game(&format!("{FAR_WIN} {clock} 90"), ""), 1);
+        assert_eq!(report.lines[0].value, Value::Centipawns(20_000 - plies));
+        assert!(report.lines[0].moves.len() as i32 <= 100 - clock);
+    }
 }
 
 #[test]
@@ -111,17 +120,57 @@ fn the_search_looks_up_captures_and_still_sees_mates() {
     let Some(mut engine) = engine() else { return };
     let wins_a_rook = game("7k/8/8/3r4/8/2N5/8/K1B5 w - -", "");
     let (report, _) = search(&mut engine, &wins_a_rook, 4);
-    assert!(centipawns(&report, "c3d5") == 19_999 && report.tablebase_hits > 0);
+    assert!(report.lines[0].value == Value::Mate(29) && report.tablebase_hits > 0);
+    let wins_a_queen = game("7k/6r1/8/3q4/8/8/Q7/K7 w - -", "");
+    assert_eq!(centipawns(&search(&mut engine, &wins_a_queen, 2).0, "a2d5"), 19_999);
+    engine.clear();
+    engine.options.probing.depth = 100;
+    assert!(centipawns(&search(&mut engine, &wins_a_queen, 2).0, "a2d5") < WIN.start);
     let (report, _) = search(&mut engine, &game("7k/8/5Kp1/8/8/7p/8/R7 w - -", ""), 8);
     assert_eq!(report.lines[0].value, Value::Mate(2));
     let (report, _) = search(&mut engine, &game("7k/8/5K2/8/8/8/8/R7 w - -", ""), 6);
     assert_eq!(report.lines[0].value, Value::Mate(2));
 
     engine.clear();
-    engine.options.probe_limit = 3;
+    engine.options.probing.pieces = 3;
     assert_eq!(search(&mut engine, &wins_a_rook, 4).0.lines[0].value, Value::Mate(29), "the built-in ending");
-    (engine.options.probe_limit, engine.options.level) = (7, Level::Hard);
+    (engine.options.probing.pieces, engine.options.level) = (7, Level::Hard);
     assert_eq!(search(&mut engine, &wins_a_rook, 4).0.tablebase_hits, 0);
+}
+
+#[test]
+fn every_line_keeps_its_result_and_a_decided_one_ends_in_mate() {
+    let Some(mut engine) = engine() else { return };
+    let mut tables = shakmaty_syzygy::Tablebase::new();
+    tables.add_directory(folder().unwrap()).unwrap();
+    engine.options.multi_pv = 4;
+    for fen in [
+        "8/6k1/8/6K1/n7/8/4R3/8 w - -",
+        "8/8/8/3rk3/8/8/8/KQ6 b - -",
+        "4k3/8/8/4K3/4P3/8/8/8 b - -",
+        "8/8/2k5/8/1p6/8/6PK/8 w - -",
+        "8/8/3b4/4k3/8/8/8/KR6 w - -",
+        "7k/6r1/8/3q4/8/8/Q7/K7 w - -",
+    ] {
+        // Past its uniform depths, the table is graded among the verdicts.
+        for limits in [Limits::default().depth(5), Limits::default().depth(14).time(Duration::from_secs(600))]
+        {
+            let report = engine.search(&game(fen, ""), &limits, &Control::new(), |_| {}).report;
+            for line in &report.lines[..4] {
+                let mut result = match line.value {
+                    Value::Centipawns(score) if score != 0 && score.abs() < WIN.start => continue,
+                    Value::Centipawns(score) | Value::Mate(score) => score.signum(),
+                };
+                let mut position = game(fen, "").position().clone();
+                for &step in &line.moves {
+                    (position, result) = (position.play(step).unwrap(), -result);
+                    let known = tables.probe_wdl_after_zeroing(&position).map_or(result, |it| it.signum());
+                    assert_eq!(known, result, "{fen}: {line:?}");
+                }
+                assert_eq!(position.is_checkmate(), result != 0, "{fen}: {line:?}");
+            }
+        }
+    }
 }
 
 #[test]
@@ -142,14 +191,14 @@ fn hard_endings_are_won_against_the_tables_own_defence() {
 #[test]
 fn results_are_known_without_dtz_tables() {
     let Some(copy) = copy_of(&["KRvK.rtbw"]) else { return };
-    let (report, warnings) = search(&mut load(&[copy.path()]).0, &game("8/8/8/8/8/1k6/8/R3K3 w - -", ""), 2);
+    let (report, warnings) =
+        search(&mut load(&[copy.path()]).0, &game("8/8/8/8/8/1k6/8/R3K3 w - - 95 90", ""), 2);
     assert_eq!((centipawns(&report, "a1a8"), centipawns(&report, "a1a2"), warnings.len()), (19_500, 0, 0));
 }
 
 #[test]
-fn built_in_endings_stand_in_for_their_missing_tables() {
-    let Some(copy) = copy_of(&["KRvKN.rtbw"]) else { return };
-    let mut engine = load(&[copy.path()]).0;
+fn a_known_mate_stays_a_mate() {
+    let Some(mut engine) = engine() else { return };
     for (rank, moves) in [("KQ6", 5..=10), ("KR6", 10..=16), ("KBB5", 10..=19), ("KBN5", 20..=33)] {
         let (report, _) = search(&mut engine, &game(&format!("8/8/8/4k3/8/8/8/{rank} w - -"), ""), 2);
         assert!(matches!(report.lines[0].value, Value::Mate(mate) if moves.contains(&mate)), "{report:?}");
@@ -168,7 +217,7 @@ fn a_damaged_table_is_named_once_and_a_later_copy_is_used() {
         let (mut engine, warnings) = load(&[copy.path(), &folder().unwrap()]);
         assert!(warnings.len() == 1 && warnings[0].contains(path.to_str().unwrap()), "{warnings:?}");
         let (report, warnings) = search(&mut engine, &game(ROOK, ""), 2);
-        assert!(centipawns(&report, "a1a5") > 19_950 && warnings.is_empty());
+        assert!(report.tablebase_hits > 0 && warnings.is_empty());
     }
 }
 
@@ -180,7 +229,7 @@ fn a_large_corrupt_table_is_named_by_the_first_search_that_reads_it() {
     assert!(warnings.is_empty());
     let [(report, first), (_, second)] = [(); 2].map(|()| search(&mut engine, &game(ROOK, ""), 3));
     assert!(first.len() == 1 && first[0].contains("KRvK.rtbw") && second.is_empty(), "{first:?} {second:?}");
-    assert!((100..WIN.start).contains(&centipawns(&report, "e1e2")));
+    assert!(matches!(report.lines[0].value, Value::Mate(1..)));
 }
 
 #[test]

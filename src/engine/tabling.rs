@@ -4,63 +4,79 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
+use super::endgame::Verdicts;
 use super::threads::spawn_helper;
-use crate::search::{Cutoff, Depth, Memory, RootMove, Shared, Worker};
+use crate::search::{Cutoff, Listener, Memory, RootMove, Shared, Worker};
 
 /// Until a search has taken this many nodes, starting a thread costs more than it saves.
 const NODES_WORTH_SHARING: u64 = 2000;
 
-#[derive(Default)]
-struct Task {
-    is_done: AtomicBool,
-    result: OnceLock<RootMove>,
+/// The threads of one search.
+pub struct Crew<'a> {
+    pub shared: &'a Shared<'a>,
+    /// One for each thread; the first is the calling thread's.
+    pub memories: &'a mut [Memory],
+    /// Present if the root is in the tablebases.
+    pub verdicts: Option<&'a Verdicts>,
+    pub listener: &'a dyn Listener,
 }
 
-/// Scores every move at `depth`, best first. Returns `None` unless all were finished before the cutoff.
-pub fn score_all(
-    shared: &Shared,
-    memories: &mut [Memory],
-    moves: &[RootMove],
-    depth: Depth,
-    cutoff: Cutoff,
-) -> Option<Vec<RootMove>> {
-    let score = |worker: Worker, index| worker.sparing().score_alone(&moves[index], depth);
-    let results = share_out(shared, memories, moves.len(), cutoff, score);
-    let mut table = results.into_iter().collect::<Option<Vec<_>>>()?;
-    table.sort_by_key(RootMove::rank);
-    Some(table)
-}
-
-/// Runs `search` for each number below `count`, in order. A result is `None` if the cutoff came first.
-pub fn share_out(
-    shared: &Shared,
-    memories: &mut [Memory],
-    count: usize,
-    cutoff: Cutoff,
-    search: impl Fn(Worker, usize) -> Option<RootMove> + Sync,
-) -> Vec<Option<RootMove>> {
-    let tasks: Vec<Task> = (0..count).map(|_| Task::default()).collect();
-    let tickets = AtomicUsize::new(0);
-    let work = |memory: &mut Memory| {
-        // Once every move is handed out, a free thread joins an unfinished one and the first result counts.
-        while tasks.iter().any(|task| !task.is_done.load(Relaxed)) && !shared.has_reached(&cutoff) {
-            let index = tickets.fetch_add(1, Relaxed) % count;
-            let task = &tasks[index];
-            if !task.is_done.load(Relaxed)
-                && let Some(result) = search(Worker::new(shared, memory, cutoff, &task.is_done), index)
-            {
-                task.result.get_or_init(|| result);
-                task.is_done.store(true, Relaxed);
+impl Crew<'_> {
+    /// Replaces the moves at `ranks` with what `search` makes of them, and sorts the table. Returns `None` unless all
+    /// were finished before the cutoff.
+    pub fn revise(
+        &mut self,
+        table: &mut [RootMove],
+        ranks: &[usize],
+        cutoff: Cutoff,
+        search: impl Fn(Worker, &RootMove) -> Option<RootMove> + Sync,
+    ) -> Option<()> {
+        let results = self.share_out(ranks.len(), cutoff, |mut worker, task| {
+            worker.moves_before = ranks[task];
+            search(worker, &table[ranks[task]])
+        });
+        let is_whole = results.iter().all(Option::is_some);
+        for (&rank, mut scored) in ranks.iter().zip(results).filter_map(|(rank, it)| Some((rank, it?))) {
+            if scored.depth > table[rank].depth {
+                self.verdicts.inspect(|verdicts| verdicts.overrule(&mut scored));
+                table[rank] = scored;
             }
         }
-    };
-
-    let threads = if shared.nodes.load(Relaxed) < NODES_WORTH_SHARING { 1 } else { memories.len() };
-    if let Some((own, others)) = memories[..threads].split_first_mut() {
-        thread::scope(|scope| {
-            others.iter_mut().for_each(|memory| spawn_helper(scope, || work(memory)));
-            work(own);
-        });
+        table.sort_by_key(RootMove::rank);
+        is_whole.then_some(())
     }
-    tasks.into_iter().map(|task| task.result.into_inner()).collect()
+
+    /// Runs `search` for each number below `count`, in order. A result is `None` if the cutoff came first.
+    fn share_out(
+        &mut self,
+        count: usize,
+        cutoff: Cutoff,
+        search: impl Fn(Worker, usize) -> Option<RootMove> + Sync,
+    ) -> Vec<Option<RootMove>> {
+        let tasks: Vec<(AtomicBool, OnceLock<RootMove>)> = (0..count).map(|_| Default::default()).collect();
+        let (shared, tickets) = (self.shared, AtomicUsize::new(0));
+        let work = |memory: &mut Memory, listener: Option<&dyn Listener>| {
+            // Once every task is handed out, a free thread joins an unfinished one and the first result counts.
+            while tasks.iter().any(|(is_done, _)| !is_done.load(Relaxed)) && !shared.has_reached(&cutoff) {
+                let index = tickets.fetch_add(1, Relaxed) % count;
+                let (is_done, result) = &tasks[index];
+                if !is_done.load(Relaxed)
+                    && let Some(found) =
+                        search(Worker::new(shared, memory, cutoff, is_done).heard_by(listener), index)
+                {
+                    result.get_or_init(|| found);
+                    is_done.store(true, Relaxed);
+                }
+            }
+        };
+
+        let threads = if shared.nodes.load(Relaxed) < NODES_WORTH_SHARING { 1 } else { self.memories.len() };
+        if let Some((own, others)) = self.memories[..threads].split_first_mut() {
+            thread::scope(|scope| {
+                others.iter_mut().for_each(|memory| spawn_helper(scope, || work(memory, None)));
+                work(own, Some(self.listener));
+            });
+        }
+        tasks.into_iter().map(|(_, result)| result.into_inner()).collect()
+    }
 }

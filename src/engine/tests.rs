@@ -133,6 +133,25 @@ fn mates_have_their_distance_and_their_whole_line() {
 }
 
 #[test]
+fn a_mate_is_shown_with_the_depth_that_proved_it_unless_a_depth_is_asked_for() {
+    for fen in [
+        "7k/8/6K1/8/8/8/8/R7 w",
+        "7k/8/6K1/8/8/8/8/R7 b",
+        "8/8/8/4k3/8/8/8/KR6 w",
+        "r5rk/5p1p/5R2/4B3/8/8/7P/7K w",
+    ] {
+        for root_scores in [RootScores::Auto, RootScores::All, RootScores::Off] {
+            let (mut engine, game) = (Engine::new(), game(&format!("{fen} - -"), ""));
+            engine.options.root_scores = root_scores;
+            let last = reports(&mut engine, &game, &Limits::default().nodes(100_000)).pop().unwrap();
+            assert!(matches!(last.lines[0].value, Value::Mate(_)), "{fen}");
+            assert!(last.lines[0].depth < 20 && last.least_depth() == last.depth, "{fen}: {last:?}");
+        }
+    }
+    assert_eq!(last_report(&game("7k/8/6K1/8/8/8/8/R7 b - -", ""), &depth(30)).depth, 30);
+}
+
+#[test]
 fn go_mate_sees_through_zugzwang_and_stops_there() {
     let limits = Limits { mate: Some(2), ..Limits::default() };
     let report = last_report(&game("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", ""), &limits);

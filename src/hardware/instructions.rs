@@ -22,6 +22,16 @@ pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
     as_built(work)
 }
 
+/// What the search runs on, apart from the network's kernel.
+pub fn instructions() -> String {
+    #[cfg(target_arch = "x86_64")]
+    if is_modern() {
+        let chosen = if cfg!(target_feature = "avx2") { "when built" } else { "at run time" };
+        return format!("x86_64 with POPCNT, LZCNT, BMI2 and AVX2, chosen {chosen}");
+    }
+    format!("plain {}", std::env::consts::ARCH)
+}
+
 #[inline(never)]
 fn as_built<T>(work: impl FnOnce() -> T) -> T {
     work()

@@ -5,5 +5,5 @@ mod memory;
 
 #[cfg(target_arch = "x86_64")]
 pub use instructions::is_modern;
-pub(crate) use instructions::{dispatch, specialised};
+pub(crate) use instructions::{dispatch, instructions, specialised};
 pub use memory::{HugeSlice, map_huge, prefetch};

@@ -81,10 +81,6 @@ impl Cutoff {
         Self { clock_time, nodes: self.nodes.map(|nodes| (nodes as f64 * share) as u64), ..self }
     }
 
-    pub fn at_most(self, nodes: u64) -> Self {
-        Self { nodes: Some(self.nodes.map_or(nodes, |own| own.min(nodes))), ..self }
-    }
-
     /// `on_clock` is the part of `searched` that was ours, and `None` while pondering.
     pub fn is_out_of_time(&self, searched: Duration, on_clock: Option<Duration>) -> bool {
         let is_past = |limit: Option<Duration>, time| limit.is_some_and(|most| time >= most);

@@ -15,6 +15,7 @@ impl Worker<'_> {
     /// Returns `None` if the search was cut off.
     pub fn deepen(&mut self, moves: &mut [RootMove], lines: usize, depth: Depth) -> Option<()> {
         for line in 0..lines {
+            self.moves_before = line;
             self.aspire(&mut moves[line..], depth)?;
         }
         moves[..lines].sort_by_key(|root_move| Reverse(root_move.score));
@@ -23,7 +24,8 @@ impl Worker<'_> {
 
     /// Searches a narrow window round the last score, and widens it until the score falls inside.
     fn aspire(&mut self, moves: &mut [RootMove], depth: Depth) -> Option<()> {
-        let guess = moves[0].score;
+        let last = moves[0].clone();
+        let guess = last.score;
         let mut margin = match depth >= ASPIRATION_DEPTH {
             true => params::aspiration_window() + (guess.0 * guess.0 / 16_384).min(1000),
             false => 2 * Score::INFINITE.0,
@@ -42,7 +44,7 @@ impl Worker<'_> {
                 beta = above(score, margin);
                 fail_highs = if score.is_decisive() { 0 } else { (fail_highs + 1).min(3) };
             } else {
-                moves[0].depth = depth;
+                (moves[0].depth, moves[0].since) = (depth, last.first_depth_of(score, depth));
                 return Some(());
             }
             margin = (margin + margin * params::aspiration_growth_percent() / 100).min(2 * Score::INFINITE.0);

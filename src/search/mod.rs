@@ -31,7 +31,7 @@ mod worker;
 pub use clock::{Allowance, Control, Cutoff, Trend};
 pub use hash::HashMemory;
 pub use memory::Memory;
-pub use root::RootMove;
+pub use root::{Listener, RootMove};
 pub use score::{Bound, Depth, Score};
 pub use shared::Shared;
 pub use worker::Worker;

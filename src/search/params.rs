@@ -143,7 +143,6 @@ tunables! {
     correction_earlier_moves = 46 in 0..=120;
     correction_rate = 46 in 12..=96;
 
-    graded_line_percent = 42 in 10..=70;
     graded_head_start = 4 in 0..=8;
     graded_gap = 20 in 5..=100;
 

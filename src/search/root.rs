@@ -17,6 +17,10 @@ pub struct RootMove {
     pub score: Score,
     /// Of the search that gave `score`.
     pub depth: Depth,
+    /// The first of the depths in a row that gave `score`.
+    pub since: Depth,
+    /// Ranks moves of one tablebase result: by the verdict's pressure, and last by what the search made of them.
+    pub tiebreak: (i32, Score),
     /// `Upper` once the move is only known not to be best.
     pub bound: Bound,
     pub deepest_ply: usize,
@@ -31,6 +35,8 @@ impl RootMove {
             line: vec![mv],
             score: Score::DRAW,
             depth: Depth(0),
+            since: Depth(0),
+            tiebreak: (0, Score::DRAW),
             bound: Bound::Upper,
             deepest_ply: 0,
             nodes: 0,
@@ -43,9 +49,22 @@ impl RootMove {
     }
 
     /// Sorts best first, and of equals the one that is better known.
-    pub fn rank(&self) -> Reverse<(Score, Depth)> {
-        Reverse((self.score, self.depth))
+    pub fn rank(&self) -> Reverse<(Score, i32, Depth, Score)> {
+        Reverse((self.score, self.tiebreak.0, self.depth, self.tiebreak.1))
     }
+
+    /// `since` for a search to `depth` that follows this one.
+    pub(super) fn first_depth_of(&self, score: Score, depth: Depth) -> Depth {
+        if score == self.score && self.since > 0 { self.since } else { depth }
+    }
+}
+
+/// Hears from a search while it runs.
+pub trait Listener {
+    /// Called many times a second, with the root move being searched and its place from 1.
+    fn searching(&self, mv: Move, number: usize);
+    /// A move is the best so far, with an exact score.
+    fn leads(&self, best: &RootMove);
 }
 
 impl Worker<'_> {
@@ -58,16 +77,18 @@ impl Worker<'_> {
         node.moves_tried = 1;
         let mut scored = RootMove { nodes: last.nodes, ..RootMove::new(last.mv()) };
         self.search_root_move(&node, &mut scored)?;
+        scored.since = last.first_depth_of(scored.score, depth);
         scored.replies = std::mem::take(&mut self.observer.replies);
         Some(scored)
     }
 
-    /// Whether a move scores more than `bar`, asked as alpha-beta asks it after `rank` other moves.
-    pub fn beats(&mut self, root_move: &RootMove, rank: usize, depth: Depth, bar: Score) -> Option<bool> {
-        let (root, mv) = (self.shared.root, root_move.mv());
+    /// Whether a move scores more than `bar`, asked as alpha-beta asks it after `moves_before` others.
+    pub fn beats(&mut self, mv: Move, depth: Depth, bar: Score) -> Option<bool> {
+        let root = self.shared.root;
         let mut node = self.enter_root(&root, depth, bar, Score::INFINITE);
-        (node.moves_tried, node.best_score) = (rank as i32 + 1, bar);
+        (node.moves_tried, node.best_score) = (self.moves_before as i32 + 1, bar);
         self.stack.at(0).moves_tried = node.moves_tried;
+        self.root_move = Some((mv, self.moves_before + 1));
         let merit = self.memory.histories.merit(&self.stack, &root, 0, mv);
         let score = self.descend(&root, 0, mv, |worker, child| {
             worker.scout_move::<true>(&node, child, mv, merit, &mut (depth - 1))
@@ -97,9 +118,19 @@ impl Worker<'_> {
                 if score >= beta {
                     break;
                 }
+                if self.moves_before == 0 {
+                    self.announce(&moves[0]);
+                }
             }
         }
         Some(node.best_score)
+    }
+
+    /// Tells the listener of a move that has taken the lead, unless its score is only a bound.
+    pub fn announce(&self, best: &RootMove) {
+        if let Some(listener) = self.listener.filter(|_| best.bound == Bound::Exact) {
+            listener.leads(best);
+        }
     }
 
     fn enter_root<'b>(&mut self, root: &'b Board, depth: Depth, alpha: Score, beta: Score) -> Node<'b> {
@@ -114,6 +145,7 @@ impl Worker<'_> {
     fn search_root_move(&mut self, node: &Node, root_move: &mut RootMove) -> Option<Score> {
         let (mv, nodes_before) = (root_move.mv(), self.nodes);
         self.deepest_ply = 0;
+        self.root_move = Some((mv, self.moves_before + node.moves_tried as usize));
         self.observer.start_root_move();
         let score = self.search_move::<true>(
             node,

@@ -36,7 +36,7 @@ impl<'a> Shared<'a> {
             root,
             past: Past::default(),
             hash,
-            tablebases: Prober::default(),
+            tablebases: Prober::none(),
             probes_in_search: false,
             knows_mates: true,
             control,

@@ -3,9 +3,9 @@
 use super::node::Node;
 use super::score::{Depth, MAX_PLY, Score};
 use super::worker::Worker;
-use crate::board::{Board, Move};
+use crate::board::Board;
 use crate::eval::cannot_win;
-use crate::tablebase::bare_king::plies_to_mate;
+use crate::tablebase::bare_king::{mating_line, plies_to_mate};
 
 /// Keeps a score from favouring a side that cannot win. A null window needs none of this, as `known_result` ends it.
 #[inline(always)]
@@ -36,10 +36,7 @@ impl Worker<'_> {
             return None;
         }
         let plies = plies_to_mate(node.board)?;
-        if node.ply + plies > MAX_PLY
-            || self.past.may_draw_within(node.board, plies)
-            || self.shared.tablebases.has_syzygy_for(node.board)
-        {
+        if node.ply + plies > MAX_PLY || self.past.may_draw_within(node.board, plies) {
             return None;
         }
         // The replies to a root move are searched, even at depth 1, since users see their scores.
@@ -57,13 +54,4 @@ impl Worker<'_> {
             Score::mated_at(node.ply + plies)
         })
     }
-}
-
-fn mating_line(mut board: Board, plies: usize) -> Option<Vec<Move>> {
-    let step = |left| {
-        let mv = board.legal_moves().into_iter().find(|&mv| plies_to_mate(&board.after(mv)) == Some(left))?;
-        board.play(mv);
-        Some(mv)
-    };
-    (0..plies).rev().map(step).collect()
 }

@@ -20,7 +20,8 @@ impl Worker<'_> {
     #[cold]
     fn look_up<const PV: bool>(&mut self, node: &mut Node) -> Option<Score> {
         let is_revisit = node.excluded.is_some() || self.looked_up_ply == Some(node.ply);
-        if is_revisit || !self.shared.probes_in_search || !node.board.has_moves() {
+        let is_due = self.shared.tablebases.is_due(node.board, node.depth.0);
+        if is_revisit || !is_due || !self.shared.probes_in_search || !node.board.has_moves() {
             return None;
         }
         let win = Score::TABLEBASE_WIN - node.ply as i32;

@@ -7,6 +7,7 @@ use super::hash::HashView;
 use super::history::Histories;
 use super::memory::Memory;
 use super::observer::Observer;
+use super::root::Listener;
 use super::score::{Depth, MAX_PLY, Score};
 use super::shared::Shared;
 use super::stack::{Stack, Step};
@@ -32,6 +33,11 @@ pub struct Worker<'a> {
     pub(super) nodes: u64,
     /// How often a root move has taken the lead from another.
     pub takeovers: u32,
+    pub(super) listener: Option<&'a dyn Listener>,
+    /// The root moves that rank above those being searched.
+    pub moves_before: usize,
+    /// The root move being searched, and its place from 1.
+    pub(super) root_move: Option<(Move, usize)>,
     nodes_shared: u64,
     next_poll: u64,
     cutoff: Cutoff,
@@ -63,6 +69,9 @@ impl<'a> Worker<'a> {
             deepest_ply: 0,
             nodes: 0,
             takeovers: 0,
+            listener: None,
+            moves_before: 0,
+            root_move: None,
             nodes_shared: 0,
             next_poll: 0,
             cutoff,
@@ -74,6 +83,11 @@ impl<'a> Worker<'a> {
     /// For a move that is scored though it is not expected to be best; see `HashView::sparing`.
     pub fn sparing(mut self) -> Self {
         self.hash = self.hash.sparing();
+        self
+    }
+
+    pub fn heard_by(mut self, listener: Option<&'a dyn Listener>) -> Self {
+        self.listener = listener;
         self
     }
 
@@ -121,6 +135,9 @@ impl<'a> Worker<'a> {
         let until_limit = self.cutoff.nodes.map_or(POLL_INTERVAL, |most| most.saturating_sub(total));
         self.next_poll = self.nodes + until_limit.min(POLL_INTERVAL);
         self.aborted |= self.superseded.load(Relaxed) || self.shared.has_reached(&self.cutoff);
+        if let Some((listener, (mv, number))) = self.listener.zip(self.root_move) {
+            listener.searching(mv, number);
+        }
     }
 
     /// Adds this thread's new nodes to the search's count, and returns that.

@@ -4,6 +4,7 @@ pub mod bare_king;
 mod checksum;
 mod files;
 mod handles;
+mod line;
 pub mod lone_pawn;
 mod verdict;
 
@@ -66,9 +67,10 @@ impl Tablebases {
         }
     }
 
-    /// Lends one search the tablebases of at most `pieces` pieces.
-    pub fn prober(&self, pieces: usize) -> Prober<'_> {
-        Prober { source: Some(self), pieces: pieces.min(self.syzygy.max_pieces()), hits: AtomicU64::new(0) }
+    /// Lends the tablebases to one search.
+    pub fn prober(&self, probing: Probing) -> Prober<'_> {
+        let probing = Probing { pieces: probing.pieces.min(self.syzygy.max_pieces()), ..probing };
+        Prober { source: Some(self), probing, hits: AtomicU64::new(0) }
     }
 
     /// Warns of each file that has failed a probe, and leaves it out unless the system was at fault.
@@ -105,24 +107,43 @@ impl Tablebases {
     }
 }
 
-/// One search's access to the tablebases. The default has none.
-#[derive(Default)]
+/// How the tablebases are asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Probing {
+    /// The most pieces, kings included.
+    pub pieces: usize,
+    /// The least depth at which the search asks about so many.
+    pub depth: i32,
+    /// Whether a win that takes too long is a draw.
+    pub fifty_move_rule: bool,
+}
+
+impl Default for Probing {
+    fn default() -> Self {
+        Self { pieces: MAX_PIECES, depth: 1, fifty_move_rule: true }
+    }
+}
+
+/// One search's access to the tablebases.
 pub struct Prober<'a> {
     source: Option<&'a Tablebases>,
-    pieces: usize,
+    probing: Probing,
     hits: AtomicU64,
 }
 
 impl Prober<'_> {
-    #[inline]
-    pub fn covers(&self, board: &Board) -> bool {
-        board.piece_count() <= self.pieces && !board.can_castle()
+    pub fn none() -> Self {
+        Self { source: None, probing: Probing { pieces: 0, ..Probing::default() }, hits: AtomicU64::new(0) }
     }
 
-    /// Whether a Syzygy table takes the place of this built-in ending.
-    pub fn has_syzygy_for(&self, board: &Board) -> bool {
-        let name = || format!("K{}vK.rtbw", bare_king::letters(board));
-        self.covers(board) && self.source.is_some_and(|source| source.files.contains_key(&name()))
+    #[inline]
+    pub fn covers(&self, board: &Board) -> bool {
+        board.piece_count() <= self.probing.pieces && !board.can_castle()
+    }
+
+    /// The largest tables are the slowest to read, so they can be kept for nodes with much left to search.
+    pub fn is_due(&self, board: &Board, depth: i32) -> bool {
+        board.piece_count() < self.probing.pieces || depth >= self.probing.depth
     }
 
     pub fn hits(&self) -> u64 {
@@ -132,7 +153,15 @@ impl Prober<'_> {
     /// The result for the side to move, if the last move was a capture or a pawn's.
     pub fn result_after_zeroing(&self, board: &Board) -> Option<Wdl> {
         let position = board.to_referee()?;
-        self.ask(|syzygy| syzygy.probe_wdl_after_zeroing(&position))
+        self.ask(|syzygy| syzygy.probe_wdl_after_zeroing(&position)).map(|result| self.by_the_rules(result))
+    }
+
+    fn by_the_rules(&self, result: Wdl) -> Wdl {
+        match (result, self.probing.fifty_move_rule) {
+            (Wdl::CursedWin, false) => Wdl::Win,
+            (Wdl::BlessedLoss, false) => Wdl::Loss,
+            _ => result,
+        }
     }
 
     fn ask<T>(&self, probe: impl FnOnce(&Tablebase<Chess>) -> Result<T, SyzygyError>) -> Option<T> {

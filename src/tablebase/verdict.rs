@@ -6,7 +6,7 @@ use shakmaty::{Chess, Position};
 use shakmaty_syzygy::{AmbiguousWdl, Dtz, MaybeRounded, Wdl};
 
 use super::Prober;
-use crate::board::{Board, Move, Past};
+use crate::board::{Board, Draw, Move, Past};
 use crate::rules::Game;
 
 /// Longer than any distance that a tablebase holds.
@@ -52,11 +52,12 @@ impl Prober<'_> {
             .collect()
     }
 
-    fn judge_move(&self, after: Board, mut past: Past) -> Option<Verdict> {
+    pub(super) fn judge_move(&self, after: Board, mut past: Past) -> Option<Verdict> {
         if !after.has_moves() && after.in_check() {
             return Some(Verdict::new(Wdl::Loss, Some(1)));
         }
-        if !after.has_moves() || past.draw(&after, 0).is_some() {
+        let counts = |draw| draw != Draw::FiftyMoves || self.probing.fifty_move_rule;
+        if !after.has_moves() || past.draw(&after, 0).is_some_and(counts) {
             return Some(Verdict::DRAW);
         }
         let verdict = self.look_up(&after.to_referee()?)?;
@@ -72,10 +73,13 @@ impl Prober<'_> {
             && let Some(distance) = self.ask(|syzygy| syzygy.probe_dtz(after))
         {
             let Dtz(plies) = distance.ignore_rounding();
-            return Some(Verdict::new(within_the_clock(distance, clock), Some(plies.abs() + 1)));
+            return Some(Verdict::new(
+                self.by_the_rules(within_the_clock(distance, clock)),
+                Some(plies.abs() + 1),
+            ));
         }
         let result = self.ask(|syzygy| syzygy.probe_wdl_after_zeroing(after))?;
-        Some(Verdict::new(result, (clock == 0).then_some(1)))
+        Some(Verdict::new(self.by_the_rules(result), (clock == 0).then_some(1)))
     }
 }
 

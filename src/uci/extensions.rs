@@ -6,8 +6,10 @@ use shakmaty::{Bitboard, File, Position, Rank, Square};
 
 use super::session::{Command, Output, State};
 use crate::board::Board;
-use crate::engine::Value;
+use crate::engine::{Description, VERSION, Value};
+use crate::hardware;
 use crate::measure::{bench, genfens, perft};
+use crate::rules::Game;
 
 pub fn perft(depth: &str) -> Result<Command, String> {
     let depth = perft::parse_depth(depth)?;
@@ -57,9 +59,18 @@ pub fn evaluate(state: &mut State, emit: &dyn Fn(Output)) {
     emit(Output::Text(format!(
         "{board}\nEach figure is what that piece adds to the score.\n\
          Network: {}, {} kernel\nEvaluation: {:+} (pawns, for White{caveat})",
-        description.shape,
+        description.network,
         description.kernel,
         Value::Centipawns(description.score)
+    )));
+}
+
+pub fn compiler(state: &mut State, emit: &dyn Fn(Output)) {
+    let Description { network, kernel, .. } = state.engine.describe(&Game::default());
+    emit(Output::Text(format!(
+        "Candor {VERSION}\nCompiler: {}\nInstructions: {}\nNetwork: {network}, {kernel} kernel",
+        env!("CANDOR_COMPILER"),
+        hardware::instructions()
     )));
 }
 

@@ -76,7 +76,10 @@ pub fn parse(arguments: &str) -> (Go, Vec<String>) {
     }
     warnings.truncate(NUMBERS.len());
     if !unknown.is_empty() {
-        warnings.push(format!("ignored what go does not know: {}", excerpt(&unknown.join(" "))));
+        warnings.push(format!(
+            "ignored what go does not know: {}; write limits as in go depth 10 or go movetime 500",
+            excerpt(&unknown.join(" "))
+        ));
     }
 
     let number = |name| numbers.get(name).map(|&number| number as u64);

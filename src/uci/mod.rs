@@ -3,6 +3,7 @@
 //! One thread reads, the session's thread searches, and the calling thread writes.
 
 mod adapter;
+mod cures;
 mod extensions;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
@@ -10,6 +11,7 @@ mod go;
 pub mod options;
 mod parse;
 mod session;
+mod terminal;
 #[cfg(test)]
 mod tests;
 mod transcript;
@@ -31,7 +33,8 @@ use transcript::{HEARD, SAID, Transcript};
 /// Speaks UCI on stdin and stdout until the input ends or the output closes.
 pub fn run() -> Result<()> {
     let (sender, outputs) = crossbeam_channel::unbounded();
-    let (session, engine) = Session::start(sender).context(NO_THREAD)?;
+    let (mut session, engine) = Session::start(sender).context(NO_THREAD)?;
+    terminal::welcome(&mut session);
     thread::Builder::new()
         .name("input".into())
         .spawn(|| read_commands(&mut io::stdin().lock(), session))

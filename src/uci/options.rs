@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use vampirc_uci::UciOptionConfig;
 
+use super::cures;
 use super::session::{Output, State};
 use crate::engine::{
     DAY_MILLISECONDS, DEFAULT_HASH_MEGABYTES, DEFAULT_RATING, Level, MAX_THREADS, Options, RATINGS,
@@ -69,12 +70,21 @@ fn settings() -> Vec<Setting> {
         Setting::text("SyzygyPath", load_tablebases),
         Setting::spin(
             "SyzygyProbeLimit",
-            defaults.probe_limit as i64,
+            defaults.probing.pieces as i64,
             (0, tablebase::MAX_PIECES as i64),
             |state, pieces| {
-                state.engine.options.probe_limit = pieces as usize;
+                state.engine.options.probing.pieces = pieces as usize;
             },
         ),
+        Setting::spin("SyzygyProbeDepth", defaults.probing.depth.into(), (1, 100), |state, depth| {
+            state.engine.options.probing.depth = depth as i32;
+        }),
+        Setting::check("Syzygy50MoveRule", defaults.probing.fifty_move_rule, |state, on| {
+            // The hash table holds results by the old rule.
+            if std::mem::replace(&mut state.engine.options.probing.fifty_move_rule, on) != on {
+                state.engine.clear();
+            }
+        }),
         // The thread that reads commands sets this one itself.
         Setting::text(super::transcript::OPTION, |_, _, _| Ok(())),
     ];
@@ -100,7 +110,9 @@ pub fn declarations() -> impl Iterator<Item = UciOptionConfig> {
 pub fn set(state: &mut State, name: &str, value: &str, emit: Emit) -> Result<()> {
     let setting =
         settings().into_iter().find(|setting| setting.declaration.get_name().eq_ignore_ascii_case(name));
-    let setting = setting.with_context(|| format!("unknown option \"{}\"", excerpt(name)))?;
+    let setting = setting.with_context(|| {
+        format!("unknown option \"{}\"{}", excerpt(name), cures::for_option(&format!("{name} {value}")))
+    })?;
     (setting.apply)(state, value, emit).with_context(|| setting.declaration.get_name().to_owned())
 }
 

@@ -7,7 +7,7 @@ use vampirc_uci::UciMessage;
 
 use super::adapter::{self, split_at_word, split_first_word};
 use super::session::{Command, Output, State};
-use super::{extensions, go, options, transcript, write};
+use super::{cures, extensions, go, options, transcript, write};
 use crate::rules::lines::{LineError, excerpt};
 
 pub enum Input {
@@ -44,6 +44,7 @@ pub const COMMANDS: &[(&str, &str, Reader)] = &[
     ("genfens N [seed S] [book FILE]", "print random openings", |_, arguments, _| {
         extensions::genfens(arguments).map(Input::from)
     }),
+    ("compiler", "name the build, its instructions and its network", plain),
     ("help", "show this list", plain),
     ("quit", "exit", plain),
 ];
@@ -61,7 +62,7 @@ pub fn line(text: &str) -> Vec<Input> {
     let (unknown, command) = find_command(text);
     let mut warnings = Vec::new();
     if !unknown.is_empty() {
-        warnings.push(format!("unknown command \"{}\"; try help", excerpt(unknown)));
+        warnings.push(format!("unknown command \"{}\"{}", excerpt(unknown), cures::for_command(unknown)));
     }
     let input = command.map(|(word, read, arguments)| {
         read(&word, arguments, &mut warnings)
@@ -115,6 +116,7 @@ fn plain(word: &str, arguments: &str, warnings: &mut Vec<String>) -> Result<Inpu
         (Some(UciMessage::Stop), _) => Command::Stop,
         (Some(UciMessage::PonderHit), _) => Command::PonderHit,
         (_, "d") => Command::queued(extensions::draw),
+        (_, "compiler") => Command::queued(extensions::compiler),
         (_, "eval") => Command::queued(extensions::evaluate),
         _ => Command::say(Output::Text(help())),
     };
@@ -141,7 +143,11 @@ fn debug(arguments: &str) -> Result<Input, String> {
 
 fn set_option(arguments: &str) -> Result<Input, String> {
     let (name, value) = adapter::parse_option(arguments).ok_or_else(|| {
-        format!("setoption takes \"name NAME value VALUE\", not \"{}\"", excerpt(arguments))
+        format!(
+            "setoption takes \"name NAME value VALUE\", not \"{}\"{}",
+            excerpt(arguments),
+            cures::for_option(arguments)
+        )
     })?;
     if name.eq_ignore_ascii_case(transcript::OPTION) {
         return Ok(Input::Log(options::text_of(&value).map(PathBuf::from)));
@@ -161,7 +167,11 @@ fn position(arguments: &str) -> Input {
     let fen = match kind.to_ascii_lowercase().as_str() {
         "startpos" if fen.is_empty() => Ok(None),
         "fen" => Ok(Some(fen.to_owned())),
-        _ => Err(format!("position takes startpos or fen FEN, then moves, not \"{}\"", excerpt(start))),
+        _ => Err(format!(
+            "position takes startpos or fen FEN, then moves, not \"{}\"{}",
+            excerpt(start),
+            cures::for_position(start)
+        )),
     };
     let moves = moves.to_owned();
     Command::queued(move |state, emit| match fen {

@@ -141,7 +141,7 @@ fn the_serializer_prints_bounds_and_long_mates_rightly() {
     let written = |value, bound, confidence| {
         let moves = vec![Move::Castle { king: Square::E1, rook: Square::H1 }];
         let odds = Odds { win: 0, draw: 1000, loss: 0 };
-        let line = Line { moves, value, bound, odds, depth: 1, selective_depth: 300, replies: Vec::new() };
+        let line = Line { moves, value, bound, odds, depth: 6, selective_depth: 300, replies: Vec::new() };
         let elapsed = Duration::from_millis(20);
         let report =
             Report { depth: 6, nodes: 100, elapsed, lines: vec![line], confidence, ..Report::default() };

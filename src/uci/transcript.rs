@@ -8,6 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
+use crate::engine::VERSION;
 use crate::rules::input::regular;
 
 pub const OPTION: &str = "Debug Log File";
@@ -33,7 +34,7 @@ impl Transcript {
             handle.is_some() && [Handle::stdin(), Handle::stdout()].map(regular).contains(&handle);
         ensure!(!is_stream, "{} is the engine's own input or output", path.display());
         let build = format!("{} {}", std::env::consts::OS, std::env::consts::ARCH);
-        writeln!(file, "# Candor {} ({build})", env!("CARGO_PKG_VERSION")).with_context(unwritable)?;
+        writeln!(file, "# Candor {VERSION} ({build})").with_context(unwritable)?;
         Ok(Self { file, began: Instant::now() })
     }
 

@@ -6,14 +6,12 @@ use vampirc_uci::{UciInfoAttribute as Field, UciMessage, UciMove, UciSquare};
 
 use super::options;
 use super::session::{Output, Style};
-use crate::engine::{Bound, Event, Line, Odds, Outcome, Report, Value};
+use crate::engine::{Bound, Event, Line, Odds, Outcome, Progress, Report, VERSION, Value};
 
 /// The answer to `uci`.
 pub fn introduction() -> String {
-    let identity = [
-        UciMessage::id_name(concat!("Candor ", env!("CARGO_PKG_VERSION"))),
-        UciMessage::id_author("the Candor developers"),
-    ];
+    let identity =
+        [UciMessage::id_name(&format!("Candor {VERSION}")), UciMessage::id_author("the Candor developers")];
     let messages = identity
         .into_iter()
         .chain(options::declarations().map(UciMessage::Option))
@@ -34,12 +32,10 @@ impl Writer {
                 self.style = style;
                 Vec::new()
             }
-            Output::Search(Event::Depth(report)) => self.report(&report),
+            Output::Search(Event::Depth(report) | Event::NewBest(report)) => self.report(&report),
+            Output::Search(Event::Progress(progress)) => vec![self.progress(&progress)],
             Output::Search(Event::TablesEnded { depth }) => {
                 vec![note(&format!("root tables end at ply {depth}; RootScores All keeps them going"))]
-            }
-            Output::Search(Event::TablesAreSlow) => {
-                vec![note("scoring every move makes deep searches slow; RootScores Off is many times faster")]
             }
             Output::Finished(outcome) => vec![self.best_move(outcome.as_ref())],
             Output::Ready => vec![UciMessage::ReadyOk.to_string()],
@@ -65,7 +61,6 @@ impl Writer {
         if line.moves.is_empty() {
             return vec![Field::Depth(0), score(line)];
         }
-        let speed = report.nodes as f64 / report.elapsed.as_secs_f64().max(1e-6);
         let mut fields = vec![
             Field::Depth(plies(report.depth)),
             Field::SelDepth(plies(line.selective_depth)),
@@ -74,15 +69,18 @@ impl Writer {
         ];
         let Odds { win, draw, loss } = line.odds;
         fields.extend(self.style.show_odds.then(|| Field::Any("wdl".into(), format!("{win} {draw} {loss}"))));
-        fields.extend([
-            Field::Nodes(report.nodes),
-            Field::Nps(speed as u64),
-            Field::HashFull(report.hash_full),
-        ]);
-        fields.extend((report.tablebase_hits > 0).then_some(Field::TbHits(report.tablebase_hits)));
-        fields.push(Field::Time(vampirc_uci::Duration::milliseconds(report.elapsed.as_millis() as i64)));
+        fields.extend(totals(&report.progress()));
         fields.push(Field::Pv(line.moves.iter().map(|&step| self.spell(step)).collect()));
         fields
+    }
+
+    /// It names no depth, since clients that merge lines would take that for the depth of the last score.
+    fn progress(&self, progress: &Progress) -> String {
+        // The serializer misspells `currmovenumber`.
+        let searching = progress.searching.into_iter().flat_map(|(mv, number)| {
+            [Field::CurrMove(self.spell(mv)), Field::Any("currmovenumber".into(), number.to_string())]
+        });
+        UciMessage::Info(searching.chain(totals(progress)).collect()).to_string()
     }
 
     fn table(&self, report: &Report, confidence: f64) -> String {
@@ -93,7 +91,11 @@ impl Writer {
                 Value::Mate(moves) => format!(" {first}=#{moves}"),
             })
         });
-        note(&format!("roots ply={} confidence={confidence:.2}{}", report.depth, rows.collect::<String>()))
+        note(&format!(
+            "roots ply={} confidence={confidence:.2}{}",
+            report.least_depth().min(report.depth),
+            rows.collect::<String>()
+        ))
     }
 
     fn best_move(&self, outcome: Option<&Outcome>) -> String {
@@ -113,6 +115,15 @@ impl Writer {
         let promotion = step.promotion().and_then(|role| role.char().to_string().parse().ok());
         UciMove { from: square(step.from().unwrap_or(to)), to: square(to), promotion }
     }
+}
+
+fn totals(progress: &Progress) -> impl Iterator<Item = Field> + use<> {
+    let Progress { nodes, elapsed, hash_full, tablebase_hits, .. } = *progress;
+    let speed = nodes as f64 / elapsed.as_secs_f64().max(1e-6);
+    [Field::Nodes(nodes), Field::Nps(speed as u64), Field::HashFull(hash_full)]
+        .into_iter()
+        .chain((tablebase_hits > 0).then_some(Field::TbHits(tablebase_hits)))
+        .chain([Field::Time(vampirc_uci::Duration::milliseconds(elapsed.as_millis() as i64))])
 }
 
 fn score(line: &Line) -> Field {

@@ -117,3 +117,41 @@ fn an_overlong_go_is_still_answered_once() {
     assert_names(&output[0], "error", "1 MiB");
     assert_eq!(answers(&output), [&output[..]]);
 }
+
+#[test]
+fn an_error_gives_the_cure() {
+    let fen = "8/4P3/8/8/8/8/k7/4K2R w K - 0 1";
+    for (line, cure) in [
+        ("position startpos moves e4 e5".into(), "write e2e4"),
+        ("position startpos moves e2e4 Nf6".into(), "write g8f6"),
+        ("position startpos moves 1. e4".into(), "leave out the move numbers"),
+        (format!("position fen {fen} moves e7e8"), "write e7e8q"),
+        (format!("position fen {fen} moves O-O"), "write e1g1"),
+        (format!("position fen \"{fen}\""), "leave out the quotes"),
+        (format!("position fen '{fen}' moves e1g1"), "leave out the quotes"),
+        (format!("position fen {fen} e1g1"), "write the word moves before the moves"),
+        (format!("position {fen}"), "write position fen before the FEN, without quotes"),
+        ("position startpos e2e4".into(), "write the word moves before the moves"),
+        ("position moves e2e4".into(), "write position startpos moves before any moves"),
+        (fen.into(), "write position fen before it"),
+        ("e2e4".into(), "write position startpos moves before it"),
+        ("depth 5".into(), "write go before it"),
+        ("go depth 1 searchmoves Nf3".into(), "write g1f3"),
+        ("setoption name Hash 256".into(), "write setoption name Hash value 256"),
+        ("setoption hash=256".into(), "write setoption name Hash value 256"),
+        ("setoption name MoveOverhead value 50".into(), "write setoption name Move Overhead value 50"),
+        ("setoption name SyzygyPath /my tables".into(), "write setoption name SyzygyPath value /my tables"),
+    ] {
+        let line: String = line;
+        let output = converse(&line);
+        assert!(output[0].starts_with("info string ") && output[0].ends_with(cure), "{line}: {output:?}");
+    }
+}
+
+#[test]
+fn the_build_is_named_alike_everywhere() {
+    let version = crate::process::stdout(&["--version"], "").trim().replace("candor", "Candor");
+    let output = converse("compiler\nuci");
+    assert!(version.contains('+') && output[0] == version && output.contains(&format!("id name {version}")));
+    assert!(output[2].starts_with("Instructions: ") && output[3].starts_with("Network: "), "{output:?}");
+}

@@ -81,6 +81,8 @@ pub struct Search {
     pub tables: Vec<Table>,
     /// The other `info string` lines.
     pub notes: Vec<String>,
+    /// The nodes of the lines that give only totals.
+    pub totals: Vec<u64>,
     pub best: String,
 }
 
@@ -107,6 +109,10 @@ impl Search {
                 search.add_table(table);
             } else if let Some(note) = text.strip_prefix("info string ") {
                 search.notes.push(note.into());
+            } else if text.starts_with("info nodes ") || text.starts_with("info currmove ") {
+                search.totals.push(
+                    text.split(' ').skip_while(|&word| word != "nodes").nth(1).unwrap().parse().unwrap(),
+                );
             } else if text != "readyok" {
                 search.add_line(history, text);
             }
@@ -165,7 +171,8 @@ impl Search {
         let table = Table { ply: ply.parse().unwrap(), confidence: confidence.parse().unwrap(), rows };
         let best = self.best_line();
         assert!(best.is_exact && (0.0..=1.0).contains(&table.confidence), "{text}");
-        assert_eq!((table.ply, &table.rows[0]), (best.depth, &(best.moves[0].clone(), best.score.clone())));
+        assert!((1..=best.depth).contains(&table.ply), "{text}");
+        assert_eq!(table.rows[0], (best.moves[0].clone(), best.score.clone()));
         assert!(table.rows.is_sorted_by_key(|row| -worth(&row.1)), "{text}");
         self.tables.push(table);
     }

@@ -70,13 +70,41 @@ fn root_scores_decides_how_far_tables_go() {
 }
 
 #[test]
-fn an_infinite_search_goes_on_after_its_tables_end() {
+fn a_great_depth_is_uniform_for_twelve_plies_and_then_graded() {
+    let position = "fen 8/5pk1/6p1/3R4/r6P/6P1/5PK1/8 w - - 0 1";
+    let [auto, again] = [(); 2].map(|()| search(&[], position, "depth 19"));
+    let plies = auto.tabled_plies();
+    assert!(auto.best_line().depth == 19 && plies.len() == 19 && auto.notes.is_empty());
+    assert!(plies[..12].iter().copied().eq(1..=12) && (12..19).contains(&plies[18]), "{plies:?}");
+    assert_eq!((auto.best_line(), &auto.tables), (again.best_line(), &again.tables));
+}
+
+#[test]
+fn a_search_without_end_gives_its_depth_to_the_lines_asked_for_with_a_table_at_each() {
+    for (lines, threads) in [(1, 1), (3, 1), (2, 2)] {
+        let mut engine = Engine::start();
+        let options = format!("setoption name MultiPV value {lines}\nsetoption name Threads value {threads}");
+        let mut output =
+            engine.ask(&format!("{options}\nposition {KIWIPETE}\ngo infinite"), "info depth 10 ");
+        output.extend(engine.ask("stop", "bestmove"));
+        let search = Search::judge(&History::new(KIWIPETE), &output);
+        assert!(search.tables.len() >= 10 && search.tables[9].ply < 8 && search.notes.is_empty());
+        assert!(search.lines.len() >= lines * search.tables.len());
+    }
+}
+
+#[test]
+fn a_long_search_says_what_it_is_searching_and_ends_on_its_true_totals() {
     let mut engine = Engine::start();
-    let mut output = engine.ask("setoption name Budget value 20\ngo infinite", "info string root tables end");
-    output.extend(engine.until("info depth"));
+    let mut output = engine.ask("go infinite", "info currmove ");
+    let words: Vec<&str> = output.last().unwrap().split(' ').collect();
+    assert!(History::new("startpos").legal_moves().contains(&words[2].into()));
+    assert!(words[3] == "currmovenumber" && !words.contains(&"depth"));
     output.extend(engine.ask("stop", "bestmove"));
-    let search = Search::judge(&History::new("startpos"), &output);
-    assert!(search.best_line().depth > search.tables.last().unwrap().ply);
+    assert!(Search::judge(&History::new("startpos"), &output).totals.is_sorted());
+
+    let search = search(&[], "startpos", "nodes 30000");
+    assert_eq!(search.totals.last().unwrap_or(&search.best_line().nodes), &30_000);
 }
 
 #[test]

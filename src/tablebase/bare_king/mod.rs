@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Color, Role, Square};
 
 use self::layout::{ENDINGS, orient, placement, placements};
-use crate::board::Board;
+use crate::board::{Board, Move};
 
 /// In plies, with bishop and knight.
 pub const LONGEST_MATE: usize = 66;
@@ -25,11 +25,6 @@ fn strongest_first(board: &Board, pieces: Bitboard) -> impl Iterator<Item = (Rol
     roles.flat_map(move |role| (board.role(role) & pieces).into_iter().map(move |square| (role, square)))
 }
 
-/// The pieces beside the kings, as in the name of a Syzygy table.
-pub fn letters(board: &Board) -> String {
-    strongest_first(board, Bitboard::FULL).map(|(role, _)| role.upper_char()).collect()
-}
-
 /// The side whose opponent has only a king.
 #[inline]
 pub fn hunter(board: &Board) -> Option<Color> {
@@ -40,6 +35,16 @@ pub fn hunter(board: &Board) -> Option<Color> {
 pub fn plies_to_mate(board: &Board) -> Option<usize> {
     let winner = hunter(board).filter(|_| board.piece_count() <= 4 && !board.can_castle())?;
     plies_with(board, winner, board.side(winner))
+}
+
+/// Best play, in a position that is `plies` from mate.
+pub fn mating_line(mut board: Board, plies: usize) -> Option<Vec<Move>> {
+    let step = |left| {
+        let mv = board.legal_moves().into_iter().find(|&mv| plies_to_mate(&board.after(mv)) == Some(left))?;
+        board.play(mv);
+        Some(mv)
+    };
+    (0..plies).rev().map(step).collect()
 }
 
 /// Whether this is one of the basic endings, and the bare king draws it by a capture or stalemate.

@@ -58,6 +58,11 @@ impl Desk {
         self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Ends every search asked for so far, and says whether there was any.
+    fn stop(&self) -> bool {
+        self.pending().drain(..).map(|ticket| ticket.control.stop()).count() > 0
+    }
+
     fn emit(&self, output: Output) {
         // Nobody listens once the output has closed, and then the process is ending.
         let _ = self.outputs.send(output);
@@ -76,7 +81,7 @@ impl Session {
 
     pub fn submit(&mut self, command: Command) {
         match command {
-            Command::Stop => self.desk.pending().drain(..).for_each(|ticket| ticket.control.stop()),
+            Command::Stop => _ = self.desk.stop(),
             Command::PonderHit => self.ponder_hit(),
             Command::IsReady => self.ping(),
             Command::Go(go) => self.go(go),
@@ -86,6 +91,12 @@ impl Session {
                 self.enqueue(Job::Task(task));
             }
         }
+    }
+
+    /// `Command::Stop` for another thread, which learns whether there was a search to end.
+    pub fn stopper(&self) -> impl Fn() -> bool + use<> {
+        let desk = self.desk.clone();
+        move || desk.stop()
     }
 
     /// Like the end of input, but searches that outlast `GRACE` are stopped. Blocks until then.

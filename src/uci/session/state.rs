@@ -7,6 +7,7 @@ use shakmaty::{CastlingMode, Move, Position};
 use super::output::{Output, Style};
 use crate::engine::{Clock, Control, DEFAULT_RATING, Engine, Limits, Outcome};
 use crate::rules::Game;
+use crate::uci::cures;
 use crate::uci::go::Go;
 
 pub struct State {
@@ -44,12 +45,15 @@ impl State {
     pub fn set_position(&mut self, fen: Option<&str>, moves: &str, emit: &dyn Fn(Output)) {
         let play_out = || -> Result<Game, String> {
             let start = fen.map_or_else(|| Game::default().fen(), str::to_owned);
-            let (mut game, warnings) =
-                Game::from_fen_in(&start, self.castling_mode).map_err(|error| error.to_string())?;
+            let (mut game, warnings) = Game::from_fen_in(&start, self.castling_mode)
+                .map_err(|error| format!("{error}{}", cures::for_position(&format!("fen {start}"))))?;
             warnings.iter().for_each(|warning| emit(Output::Warning(warning.to_string())));
             for (ply, word) in (1..).zip(moves.split_whitespace()) {
                 let played = game.parse_uci_move(word);
-                game.play(played.map_err(|error| format!("{error} at ply {ply}, in {}", game.fen()))?);
+                let cure = || cures::for_move(&game, word);
+                game.play(
+                    played.map_err(|error| format!("{error} at ply {ply}, in {}{}", game.fen(), cure()))?,
+                );
             }
             Ok(game)
         };
@@ -134,13 +138,14 @@ fn search_moves(words: &[String], game: &Game, emit: &dyn Fn(Output)) -> Vec<Mov
         match game.parse_uci_move(word) {
             Ok(legal) if moves.contains(&legal) => {}
             Ok(legal) => moves.push(legal),
-            Err(fault) => faults.push(fault),
+            Err(fault) => faults.push((fault, word)),
         }
     }
-    if let Some(first) = faults.first() {
+    if let Some((first, word)) = faults.first() {
         let more = if faults.len() > 1 { format!(" and {} more", faults.len() - 1) } else { String::new() };
         let rest = if moves.is_empty() { ", so every move is searched" } else { "" };
-        emit(Output::Warning(format!("searchmoves: ignored the {first}{more}{rest}")));
+        let cure = cures::for_move(game, word);
+        emit(Output::Warning(format!("searchmoves: ignored the {first}{more}{rest}{cure}")));
     }
     moves
 }
