@@ -40,7 +40,7 @@ impl Mark {
     pub const FAULTS: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
     /// A short mate that is missed or allowed is a fault even where the chances hardly move.
-    fn for_fault(best: Value, own: Value) -> Option<Self> {
+    pub fn for_fault(best: Value, own: Value) -> Option<Self> {
         let lost = tenths(chances(best) - chances(own));
         let by_points = Self::FAULTS.into_iter().zip(FAULT_POINTS).rfind(|&(_, points)| lost >= points);
         let by_mate = match (best, own) {

@@ -7,6 +7,7 @@ mod findings;
 pub mod fuzz;
 mod game;
 mod judgement;
+mod near;
 mod notes;
 mod phase;
 mod reviewer;

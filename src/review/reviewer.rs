@@ -8,12 +8,14 @@ use std::time::{Duration, Instant};
 
 use super::findings::{Finding, Stop, back_up, doubts};
 use super::game::GameReview;
-use crate::engine::{Bound, Control, Engine, Event, Limits, RootScores, threads};
+use super::judgement::Mark;
+use super::near::deeper_lines;
+use crate::engine::{Bound, Control, Engine, Event, Limits, Line, RootScores, threads};
 use crate::explain::analysis::Analysis;
 use crate::explain::reason::exchange;
 use crate::flags::EngineFlags;
-use crate::rules::legal_moves;
 use crate::rules::pgn::Record;
+use crate::rules::{Game, legal_moves};
 
 /// Each position's first search, as a share of one move's effort.
 const FIRST_SHARE: f64 = 0.25;
@@ -43,7 +45,7 @@ pub enum Detail {
     Verdicts,
     /// Also a score for every legal move.
     Tables,
-    /// Also the trace of each table's search.
+    /// Also the trace of each table's search, and deeper scores in the tables of the faults.
     Trees,
 }
 
@@ -114,7 +116,7 @@ impl Reviewer {
 
         let firsts: Vec<_> =
             (0..stops.len()).map(|index| (index, FIRST_SHARE)).filter(|_| turns > 0).collect();
-        let found = study.share_out(&mut self.engines, &stops, &firsts, None)?;
+        let found = study.find(&mut self.engines, &stops, &firsts, None)?;
         let mut findings: Vec<_> = found.into_iter().map_while(|finding| finding).collect();
         if (1..stops.len()).contains(&findings.len()) {
             stops.truncate(findings.len() + 1);
@@ -128,15 +130,18 @@ impl Reviewer {
                 ..study
             };
             findings.extend(
-                last.share_out(&mut self.engines, &stops, &[(findings.len(), 1.0)], None)?.pop().flatten(),
+                last.find(&mut self.engines, &stops, &[(findings.len(), 1.0)], None)?.pop().flatten(),
             );
         }
         for rounds_left in (1..=ROUNDS).rev().take_while(|_| effort.is_divisible() && !control.is_stopped()) {
             let jobs = study.choose(&stops, &findings, rounds_left, deadline);
-            let found = study.share_out(&mut self.engines, &stops, &jobs, deadline)?;
+            let found = study.find(&mut self.engines, &stops, &jobs, deadline)?;
             for (&(index, _), deeper) in jobs.iter().zip(found) {
                 deeper.into_iter().for_each(|deeper| findings[index] = deeper);
             }
+        }
+        if detail == Detail::Trees && effort.is_divisible() {
+            study.prepare_lessons(&mut self.engines, &stops, &mut findings)?;
         }
         Ok(GameReview::new(number, record, &stops, findings))
     }
@@ -184,21 +189,79 @@ impl Study<'_> {
         jobs
     }
 
-    /// What each job finds, unless a stop or the deadline comes first.
-    fn share_out(
+    fn find(
         &self,
         engines: &mut [Engine],
         stops: &[Stop],
         jobs: &[Job],
         deadline: Option<Instant>,
     ) -> io::Result<Vec<Option<Finding>>> {
+        self.share_out(engines, jobs, deadline, |engine, (index, share)| {
+            self.search(engine, &stops[index], share)
+        })
+    }
+
+    /// This comes on top of the game's effort.
+    fn prepare_lessons(
+        &self,
+        engines: &mut [Engine],
+        stops: &[Stop],
+        findings: &mut [Finding],
+    ) -> io::Result<()> {
+        let verdicts = back_up(stops, findings);
+        let is_fault = |&index: &usize| {
+            let verdict = &verdicts[index];
+            verdict
+                .played
+                .as_ref()
+                .is_some_and(|played| Mark::for_fault(verdict.best.value, played.value).is_some())
+        };
+        let jobs: Vec<_> = (0..verdicts.len()).filter(is_fault).map(|index| (index, 0.0)).collect();
+        let found = self.share_out(engines, &jobs, None, |engine, (index, _)| {
+            let (Stop { game, played }, finding) = (&stops[index], &findings[index]);
+            engine.clear();
+            deeper_lines(played.expect("a fault was played"), finding, |moves, depth, kind| {
+                let most =
+                    self.effort.limits(if kind == RootScores::All { 1.0 } else { GROWTH * finding.share });
+                let depth = Some(depth.min(most.depth.unwrap_or(depth)));
+                self.lines(engine, game, &Limits { moves, depth, ..most }, kind)
+            })
+        })?;
+        for ((index, _), lines) in jobs.into_iter().zip(found) {
+            findings[index].deepen(lines.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    /// The last exact lines of a search.
+    fn lines(&self, engine: &mut Engine, game: &Game, limits: &Limits, kind: RootScores) -> Vec<Line> {
+        (engine.options.root_scores, engine.options.trace) = (kind, false);
+        let mut lines = Vec::new();
+        engine.search(game, limits, self.control, |event| {
+            if let Event::Depth(report) = event
+                && report.lines[0].bound == Bound::Exact
+            {
+                lines = report.lines;
+            }
+        });
+        lines
+    }
+
+    /// What each job finds, unless a stop or the deadline comes first.
+    fn share_out<T: Send + Sync>(
+        &self,
+        engines: &mut [Engine],
+        jobs: &[Job],
+        deadline: Option<Instant>,
+        search: impl Fn(&mut Engine, Job) -> T + Sync,
+    ) -> io::Result<Vec<Option<T>>> {
         let next = AtomicUsize::new(0);
         let found: Vec<_> = jobs.iter().map(|_| std::sync::OnceLock::new()).collect();
         let work = |engine: &mut Engine| {
             let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
             for at in taken.take_while(|&at| at < jobs.len() && !self.control.is_stopped()) {
-                let (index, share) = jobs[at];
-                let finding = self.fits(share, deadline).then(|| self.search(engine, &stops[index], share));
+                let (_, share) = jobs[at];
+                let finding = self.fits(share, deadline).then(|| search(engine, jobs[at]));
                 if let Some(finding) = finding.filter(|_| !self.control.is_stopped()) {
                     found[at].get_or_init(|| finding);
                     let mut spent = self.spent();
@@ -230,13 +293,7 @@ impl Study<'_> {
             legal_moves(game.position()).into_iter().filter(|&other| Some(other) != *played).collect();
         if played.is_none() || !moves.is_empty() {
             let limits = Limits { moves, ..self.effort.limits(share * (1.0 - table_part)) };
-            engine.search(game, &limits, self.control, |event| {
-                if let Event::Depth(report) = event
-                    && report.lines[0].bound == Bound::Exact
-                {
-                    finding.rival = report.lines.into_iter().next();
-                }
-            });
+            finding.rival = self.lines(engine, game, &limits, RootScores::Off).into_iter().next();
         }
         if table_part > 0.0 {
             engine.options.trace = self.detail == Detail::Trees;
