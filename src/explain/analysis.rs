@@ -66,7 +66,7 @@ pub struct Reply {
     pv: Vec<String>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Step {
     pub san: String,
     pub uci: String,

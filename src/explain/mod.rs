@@ -3,6 +3,7 @@
 pub mod analysis;
 #[cfg(feature = "serve")]
 pub mod merge;
+pub mod openings;
 pub mod reason;
 pub mod terminal;
 pub mod wording;

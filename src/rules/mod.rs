@@ -14,5 +14,5 @@ pub mod sheet;
 pub use fen::{FenError, FenWarning};
 #[cfg(test)]
 pub use game::played;
-pub use game::{Ending, Game, legal_moves};
+pub use game::{Ending, Game, after_null_move, legal_moves};
 pub use notation::MoveError;

@@ -1,31 +1,40 @@
 //! Why a move is worse than the best, in a sentence and as a claim that a program can check.
 //!
 //! A fact is named only if the searched lines show it on the board and the scores bear it out. Where there is
-//! none, the sentence says only how the standing changed.
+//! none, the sentence gives the reply and no more.
 
+mod combination;
 mod course;
+mod features;
+mod haul;
 mod material;
 mod motif;
 mod parts;
 mod phrases;
+mod positional;
+mod proof;
 #[cfg(test)]
 pub mod replay;
 #[cfg(test)]
 mod tests;
+mod threat;
 
 use serde::Serialize;
 use shakmaty::{Color, Move, Position};
 
-use super::analysis::uci_line;
+use super::analysis::{Step, uci_line};
+use super::openings::Opening;
 use super::wording::{numbered, side_name};
 use crate::engine::{Line, Value, pawns};
 use crate::rules::pgn::ply_of;
 use crate::rules::{Game, legal_moves};
-use course::Course;
 pub use course::exchange;
-use material::Material;
+use course::{Course, after};
+use material::{Claim, Material};
 use motif::Motif;
 use parts::Parts;
+use positional::Feature;
+use proof::{Goal, MATE};
 
 /// A longer mate is beyond most players, and the material that goes first tells them more.
 pub const SHORT_MATE: i32 = 5;
@@ -35,6 +44,13 @@ const NOISE: i32 = 15;
 const DRAW_MARGIN: i32 = 100;
 /// What stands for a mate among centipawns.
 const DECISIVE: i32 = 30_000;
+/// A greater lead, in centipawns, says no more about material.
+const OVERWHELMING: i32 = 1500;
+/// A book move is sound if it scores the first or more, and is no further behind the best than the second.
+const SOUND_SCORE: i32 = -100;
+const SOUND_GAP: i32 = 160;
+/// A gap of more centipawns has another cause than a pawn.
+const MOST_FOR_A_PAWN: i32 = 250;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Reason {
@@ -48,6 +64,9 @@ pub struct Reason {
     facts: Facts,
     #[serde(flatten)]
     parts: Parts,
+    /// Whether the best move stops the threat.
+    #[serde(skip)]
+    is_parried: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -56,7 +75,12 @@ pub enum Kind {
     Best,
     OnlyMove,
     Equal,
+    Book,
     Standing,
+    Sacrifice,
+    Positional,
+    AllowsThreat,
+    MissesIdea,
     AllowsMate,
     MissesMate,
     LosesMaterial,
@@ -77,6 +101,10 @@ struct Facts {
     draw: Option<Draw>,
     #[serde(skip_serializing_if = "Option::is_none")]
     motif: Option<Motif>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    feature: Option<Feature>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    threat: Option<Step>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -122,19 +150,32 @@ impl Reason {
         if best.moves[0] == own.moves[0] {
             return lines.praise();
         }
-        if let Some(equal) = lines.equal() {
-            return equal;
-        }
-        let hauls = lines.hauls();
-        let whole = (lines.allowed_mate(SHORT_MATE))
-            .or_else(|| lines.allowed_draw())
-            .or_else(|| lines.missed_mate(SHORT_MATE))
-            .or_else(|| lines.missed_draw())
-            .or_else(|| lines.material(&hauls))
-            .or_else(|| lines.allowed_mate(i32::MAX))
-            .or_else(|| lines.missed_mate(i32::MAX))
-            .unwrap_or_else(|| lines.standing(&lines.best_move()));
-        Self { parts: lines.parts(&hauls), ..whole }
+        lines.equal().or_else(|| lines.book()).unwrap_or_else(|| lines.fault())
+    }
+
+    /// Whether the move gives away a piece or more by force, which deserves a word whatever the score.
+    pub fn hangs_a_piece(&self) -> bool {
+        let is_piece =
+            self.facts.material.as_ref().is_some_and(|material| material.forced && material.net >= 3);
+        [Kind::LosesMaterial, Kind::AllowsMate].contains(&self.kind) && is_piece && self.refutation.len() <= 3
+    }
+
+    /// The name of the tactic or the weakness, as the JSON has it.
+    pub fn theme(&self) -> Option<String> {
+        let motif = self.facts.motif.as_ref().map(|motif| serde_json::json!(motif.name));
+        let name =
+            motif.or_else(|| self.facts.feature.as_ref().map(|feature| serde_json::json!(feature.name)))?;
+        name.as_str().map(String::from)
+    }
+
+    pub fn ignores_a_threat(&self) -> bool {
+        self.facts.threat.is_some()
+    }
+
+    /// Goes on with a second reason, whose sentence starts with "Misses".
+    fn and_misses(self, miss: &Reason) -> Self {
+        let text = format!("{} It also m{}", self.text, &miss.text[1..]);
+        Self { text, better: miss.better.clone(), ..self }
     }
 
     /// For a move of which a search showed only that it does not beat `rival`.
@@ -159,6 +200,7 @@ impl Reason {
             better: Vec::new(),
             facts: Facts::default(),
             parts: Parts::default(),
+            is_parried: false,
         }
     }
 }
@@ -179,8 +221,87 @@ impl<'a> Comparison<'a> {
         centipawns(self.best_value) - centipawns(self.own_value)
     }
 
-    fn turn(&self) -> Option<String> {
-        phrases::turn(centipawns(self.best_value), centipawns(self.own_value))
+    /// The gap, without what lies beyond any material.
+    fn felt_gap(&self) -> i32 {
+        let [best, own] = [self.best_value, self.own_value]
+            .map(|value| centipawns(value).clamp(-OVERWHELMING, OVERWHELMING));
+        best - own
+    }
+
+    /// The line that is worse for `side`, and the other.
+    fn lines_against(&self, side: Color) -> (&Course<'a>, &Course<'a>) {
+        if side == self.mover { (&self.own, &self.best) } else { (&self.best, &self.own) }
+    }
+
+    /// The centipawns of `side` in the line that is better for it, and in the other.
+    fn scores_of(&self, side: Color) -> (i32, i32) {
+        let (best, own) = (centipawns(self.best_value), centipawns(self.own_value));
+        if side == self.mover { (best, own) } else { (-own, -best) }
+    }
+
+    /// What the move loses comes before what it misses, and in each a mate before material, and that before the rest.
+    fn fault(&self) -> Reason {
+        let (lost, missed) = (self.claim(!self.mover), self.missed_claim());
+        let miss = (self.missed_mate(missed.as_ref()))
+            .or_else(|| self.missed_draw())
+            .or_else(|| missed.as_ref().map(|missed| self.missed_haul(missed)));
+        let decisive = self.allowed_mate(lost.as_ref()).or_else(|| self.allowed_draw());
+        let is_decisive = decisive.is_some();
+        let loss = decisive.or_else(|| lost.as_ref().map(|lost| self.loss(lost)));
+        let is_pawn = !is_decisive && lost.as_ref().is_some_and(|lost| lost.haul.net == 1);
+        let is_small_miss =
+            miss.as_ref().is_some_and(|miss| miss.facts.material.as_ref().is_some_and(|won| won.net == 1));
+        let whole = match (loss.clone(), &miss) {
+            (None, None) => return self.quiet_fault(),
+            (Some(loss), Some(miss)) if is_pawn && is_small_miss => loss.and_misses(miss),
+            // Beside a missed piece or mate, a pawn is not the point.
+            (Some(_), Some(miss)) if is_pawn => miss.clone(),
+            (Some(loss), Some(miss)) if !is_small_miss && !self.is_mated_anyway() => loss.and_misses(miss),
+            (Some(loss), _) => self.with_remedy(loss, lost.as_ref().filter(|_| !is_decisive)),
+            (None, Some(miss)) => miss.clone(),
+        };
+        let is_slight =
+            if loss.is_some() { is_pawn && (miss.is_none() || is_small_miss) } else { is_small_miss };
+        let graver = (is_slight && self.gap() > MOST_FOR_A_PAWN).then(|| self.concession()).flatten();
+        let whole = match graver {
+            Some(graver) if loss.is_none() => graver.and_misses(&whole),
+            Some(Reason { text, refutation, .. }) => Reason {
+                text: format!("{} It also {}{}", whole.text, text[..1].to_lowercase(), &text[1..]),
+                refutation: std::cmp::max_by_key(refutation, whole.refutation, Vec::len),
+                ..whole
+            },
+            None => whole,
+        };
+        Reason { parts: self.parts(loss, miss.as_ref()), ..whole }
+    }
+
+    /// Where neither line wins anything.
+    fn quiet_fault(&self) -> Reason {
+        let (loss, idea) = (self.sacrifice().or_else(|| self.concession()), self.idea());
+        let loss = loss.or_else(|| idea.is_none().then(|| self.lost_time()).flatten());
+        let whole = match (loss.clone(), &idea) {
+            (Some(loss), Some(idea)) => loss.and_misses(idea),
+            (loss, _) => loss.or_else(|| idea.clone()).unwrap_or_else(|| self.reply()),
+        };
+        Reason { parts: self.parts(loss, idea.as_ref()), ..whole }
+    }
+
+    fn is_mated_anyway(&self) -> bool {
+        matches!(self.best_value, Value::Mate(..0))
+    }
+
+    /// Adds how the best move fares against the same danger.
+    fn with_remedy(&self, loss: Reason, lost: Option<&Claim>) -> Reason {
+        let mut loss = match lost {
+            Some(lost) => self.with_unavoidable(loss, &lost.haul),
+            None => loss,
+        };
+        if let Value::Mate(later @ ..0) = self.best_value {
+            loss.text += &format!(" Even {} is mated in {}.", self.best_move(), -later);
+        } else if loss.is_parried {
+            loss.text += &format!(" {} prevents it.", self.best_move());
+        }
+        loss
     }
 
     /// A stretch of a line, with its move numbers.
@@ -196,7 +317,8 @@ impl<'a> Comparison<'a> {
     fn against(&self, kind: Kind, text: String, own: &[Move], facts: Facts) -> Reason {
         let (refutation, better) =
             (uci_line(self.game, &own[1..]), uci_line(self.game, &self.best.moves[..1]));
-        Reason { text: text + ".", kind, refutation, better, facts, parts: Parts::default() }
+        let text = if text.ends_with('.') { text } else { text + "." };
+        Reason { text, kind, refutation, better, facts, parts: Parts::default(), is_parried: false }
     }
 
     /// A reason that is shown by `best`, the line that was missed.
@@ -230,14 +352,23 @@ impl<'a> Comparison<'a> {
         Some(self.plain(Kind::Equal, text))
     }
 
-    fn standing(&self, best: &str) -> Reason {
-        let text = match self.turn().filter(|_| self.gap() > 2 * NOISE) {
-            Some(turn) => format!("T{}", &turn[1..]),
-            None => {
-                let now = phrases::standing(centipawns(self.own_value));
-                let verb = if self.turn().is_some() { "is" } else { "stays" };
-                format!("Scores {} below {best}; the position {verb} {now}", pawns(self.gap()))
-            }
+    /// The list names some positions of each line only, so the next one counts too.
+    fn book(&self) -> Option<Reason> {
+        (centipawns(self.own_value) >= SOUND_SCORE && self.gap() <= SOUND_GAP).then_some(())?;
+        let position = &self.own.positions[1];
+        let next =
+            || legal_moves(position).into_iter().find_map(|reply| Opening::of(&after(position, reply)));
+        let Opening { eco, name } =
+            Opening::of(position).or_else(|| Opening::of(self.game.position()).and_then(|_| next()))?;
+        let book = self.plain(Kind::Book, format!("A book move: {name} ({eco})"));
+        Some(Reason { parts: self.parts(None, None), ..book })
+    }
+
+    fn reply(&self) -> Reason {
+        let own = self.words(self.own.moves, 0, 1);
+        let text = match self.own.moves.len() {
+            1 => format!("{own} scores {} below {}", pawns(self.felt_gap()), self.best_move()),
+            _ => format!("{own} is met by {}", self.words(self.own.moves, 1, 2)),
         };
         self.plain(Kind::Standing, text)
     }
@@ -252,37 +383,60 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// Where the best move is mated too, only the comparison says anything.
-    fn allowed_mate(&self, longest: i32) -> Option<Reason> {
-        match self.best_value {
-            Value::Mate(later @ ..0) => {
-                self.mated(i32::MAX, &format!(", where {} is mated in {}", self.best_move(), -later))
-            }
-            _ => self.mated(longest, ""),
-        }
-    }
-
-    fn mated(&self, longest: i32, aside: &str) -> Option<Reason> {
+    /// A long mate is told with the material that goes first.
+    fn allowed_mate(&self, lost: Option<&Claim>) -> Option<Reason> {
         let Value::Mate(moves @ ..0) = self.own_value else { return None };
-        let text = format!("Allows mate in {}{aside}{}", -moves, self.mate_shown(&self.own, 1));
-        let facts = Facts { mate: Some(-moves), ..Facts::default() };
-        (-moves <= longest).then(|| self.against(Kind::AllowsMate, text, self.own.moves, facts))
+        let mut mate = match lost.filter(|_| -moves > SHORT_MATE) {
+            Some(lost) => {
+                let loss = self.loss(lost);
+                Reason {
+                    text: format!("Allows mate in {}. {}", -moves, loss.text),
+                    kind: Kind::AllowsMate,
+                    ..loss
+                }
+            }
+            None => {
+                let (place, motif) = self.back_rank(&self.own, 1);
+                let text = format!("Allows mate in {}{place}{}", -moves, self.mate_shown(&self.own, 1));
+                let mate =
+                    self.against(Kind::AllowsMate, text, self.own.moves, Facts { motif, ..Facts::default() });
+                self.with_threat(mate, Goal { side: !self.mover, lead: MATE })
+            }
+        };
+        mate.facts.mate = Some(-moves);
+        Some(mate)
     }
 
-    fn missed_mate(&self, longest: i32) -> Option<Reason> {
+    fn back_rank(&self, course: &Course, from: usize) -> (&'static str, Option<Motif>) {
+        let end = &course.positions[course.moves.len()];
+        if course.moves.len() > 2 * SHORT_MATE as usize || !combination::is_back_rank_mate(end) {
+            return ("", None);
+        }
+        let (ply, squares) =
+            (course.moves.len() - 1 - from, end.board().king_of(end.turn()).into_iter().collect());
+        (" on the back rank", Some(Motif { name: motif::Name::BackRank, ply, squares, deed: String::new() }))
+    }
+
+    fn missed_mate(&self, missed: Option<&Claim>) -> Option<Reason> {
         let Value::Mate(moves @ 1..) = self.best_value else { return None };
-        let shown = Some(self.mate_shown(&self.best, 0)).filter(|shown| !shown.is_empty());
-        let shown = shown.unwrap_or_else(|| format!(", starting with {}", self.best_move()));
+        let shown =
+            Some(self.mate_shown(&self.best, 0)).filter(|shown| !shown.is_empty()).unwrap_or_else(|| {
+                let won = missed.filter(|missed| !missed.haul.promotes);
+                let gain = won.map(|won| format!(", which {}", self.gain(won))).unwrap_or_default();
+                format!(", starting with {}{gain}", self.best_move())
+            });
+        let (place, motif) = self.back_rank(&self.best, 0);
         let text = match self.own_value {
-            Value::Mate(slower @ 1..) => format!("Mates in {slower}, but misses mate in {moves}{shown}"),
-            _ if moves > longest => return None,
-            _ => format!("Misses mate in {moves}{shown}"),
+            Value::Mate(slower @ 1..) => {
+                format!("Mates in {slower}, but misses mate in {moves}{place}{shown}")
+            }
+            _ => format!("Misses mate in {moves}{place}{shown}"),
         };
         Some(self.missed(
             Kind::MissesMate,
             text,
             self.best.moves,
-            Facts { mate: Some(moves), ..Facts::default() },
+            Facts { mate: Some(moves), motif, ..Facts::default() },
         ))
     }
 

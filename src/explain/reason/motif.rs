@@ -4,7 +4,9 @@ use serde::Serialize;
 use shakmaty::attacks::{attacks, between};
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square};
 
-use super::course::{Course, Haul, cheapest_recapture, exchange, worth};
+use super::combination;
+use super::course::{Course, cheapest_recapture, exchange, worth};
+use super::haul::Haul;
 use super::phrases::{listed, piece_on};
 use crate::rules::legal_moves;
 
@@ -17,6 +19,12 @@ pub enum Name {
     Skewer,
     DiscoveredAttack,
     Trapped,
+    RemovedDefender,
+    OverloadedDefender,
+    BackRank,
+    MateThreat,
+    InBetween,
+    Miscount,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -32,7 +40,7 @@ pub struct Motif {
     pub deed: String,
 }
 
-fn square_names<S: serde::Serializer>(squares: &[Square], serializer: S) -> Result<S::Ok, S::Error> {
+pub fn square_names<S: serde::Serializer>(squares: &[Square], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(squares.iter().map(Square::to_string))
 }
 
@@ -52,7 +60,17 @@ struct Scene<'a> {
 type Finding = (Name, Vec<Square>, String);
 
 impl Motif {
-    pub fn find(course: &Course, side: Color, haul: &Haul) -> Option<Self> {
+    /// `owed` is a square on which `side` could take back before the line starts.
+    pub fn find(course: &Course, side: Color, haul: &Haul, owed: Option<Square>) -> Option<Self> {
+        (combination::in_between(course, side, haul, owed))
+            .or_else(|| combination::back_rank(course, side, haul))
+            .or_else(|| Self::pattern(course, side, haul))
+            .or_else(|| combination::lost_defender(course, side, haul))
+            .or_else(|| combination::mate_threat(course, side, haul))
+            .or_else(|| combination::miscount(course, side, haul))
+    }
+
+    fn pattern(course: &Course, side: Color, haul: &Haul) -> Option<Self> {
         let dearest = *haul.taken.first()?;
         let takes_it = |&ply: &usize| {
             course.positions[ply].turn() == side && course.moves[ply].capture() == Some(dearest)
@@ -63,7 +81,7 @@ impl Motif {
                 let square = course.moves[capture].to();
                 let deed = piece_on(course.positions[capture].board(), square)?;
                 let is_all = haul.plies == capture + 1 && haul.taken.len() == 1 && haul.given.is_empty();
-                return (is_free && is_all).then(|| Self {
+                return (is_free && is_all && !course.moves[capture].is_en_passant()).then(|| Self {
                     name: Name::Hanging,
                     ply: capture,
                     squares: vec![square],

@@ -3,9 +3,8 @@
 use serde::Serialize;
 use shakmaty::Move;
 
-use super::material::Hauls;
-use super::{Comparison, Reason, SHORT_MATE};
-use crate::engine::Value;
+use super::{Comparison, Reason, centipawns, phrases};
+use crate::engine::{Value, pawns};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Parts {
@@ -23,27 +22,21 @@ struct Loss {
 }
 
 impl Comparison<'_> {
-    pub(super) fn parts(&self, Hauls { lost, missed }: &Hauls) -> Parts {
-        let loss = (self.mated(SHORT_MATE, ""))
-            .or_else(|| self.allowed_draw())
-            .or_else(|| lost.as_ref().map(|lost| self.loss(lost)))
-            .or_else(|| self.mated(i32::MAX, ""));
-        let miss = (self.missed_mate(SHORT_MATE))
-            .or_else(|| self.missed_draw())
-            .or_else(|| missed.as_ref().map(|missed| self.missed_haul(missed)))
-            .or_else(|| self.missed_mate(i32::MAX));
+    pub(super) fn parts(&self, loss: Option<Reason>, miss: Option<&Reason>) -> Parts {
         Parts {
             loses: Some(loss.map_or_else(|| self.lost_ground(), |loss| self.discreet(loss))),
-            misses: miss.map(|miss| miss.text),
+            misses: miss.map(|miss| miss.text.clone()),
         }
     }
 
     /// The reply is left out: where nothing is lost, it only parries what was missed.
     fn lost_ground(&self) -> Loss {
-        let text = match self.best_value {
-            Value::Mate(_) if self.turn().is_none() => "Still wins, but later than the best move.".into(),
-            _ => self.standing("the best move").text,
-        };
+        let text =
+            match (phrases::turn(centipawns(self.best_value), centipawns(self.own_value)), self.best_value) {
+                (Some(turn), _) => phrases::capitalised(&turn) + ".",
+                (None, Value::Mate(_)) => "Still wins, but later than the best move.".into(),
+                (None, _) => format!("Scores {} below the best move.", pawns(self.gap())),
+            };
         Loss { text, refutation: Vec::new() }
     }
 

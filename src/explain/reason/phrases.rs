@@ -2,7 +2,7 @@
 
 use shakmaty::{Board, Role, Square};
 
-use super::course::Haul;
+use super::haul::Haul;
 
 pub fn role_name(role: Role) -> &'static str {
     ["pawn", "knight", "bishop", "rook", "queen", "king"][role as usize - 1]
@@ -62,4 +62,10 @@ pub fn turn(before: i32, after: i32) -> Option<String> {
         other => format!("a {other}"),
     });
     (before != after).then(|| format!("turns {before} position into {after} one"))
+}
+
+/// A phrase as the start of a sentence.
+pub fn capitalised(phrase: &str) -> String {
+    let (first, rest) = phrase.split_at(1);
+    first.to_uppercase() + rest
 }

@@ -1,0 +1,77 @@
+//! A small search that knows only material and mate. A searched line shows one defence; this tries the others.
+
+use std::cmp::Reverse;
+
+use shakmaty::{Chess, Color, Position};
+
+use super::course::{lead, worth};
+use crate::board::{Board, Move};
+
+/// A lead that only mate reaches.
+pub const MATE: i32 = 1000;
+/// A question that needs more is answered with no.
+const MOST_NODES: u32 = 20_000;
+const MOST_CAPTURES: i32 = 8;
+
+/// That one side gets a lead of so many pawns, or mates.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    pub side: Color,
+    pub lead: i32,
+}
+
+struct Search {
+    goal: Goal,
+    nodes_left: u32,
+}
+
+impl Goal {
+    /// Whether it is forced if any move may be played for so many plies, and after them only captures.
+    pub fn is_forced(self, position: &Chess, plies: i32) -> bool {
+        let mut search = Search { goal: self, nodes_left: MOST_NODES };
+        search.succeeds(&Board::new(position), lead(position, self.side), plies)
+    }
+
+    /// Whether each move but `line` lets the side reach it within two moves of its own.
+    pub fn survives_other_defences(self, position: &Chess, line: shakmaty::Move) -> bool {
+        let mut search = Search { goal: self, nodes_left: 4 * MOST_NODES };
+        let (board, lead) = (Board::new(position), lead(position, self.side));
+        debug_assert_ne!(position.turn(), self.side);
+        board.legal_moves().into_iter().filter(|&other| other != Move::from_referee(line)).all(|other| {
+            let (after, lead) = (board.after(other), lead - gain(&board, other));
+            [1, 3].into_iter().any(|plies| search.succeeds(&after, lead, plies))
+        })
+    }
+}
+
+fn gain(board: &Board, played: Move) -> i32 {
+    board.victim(played).map_or(0, worth) + played.promotion().map_or(0, |role| worth(role) - 1)
+}
+
+impl Search {
+    fn succeeds(&mut self, board: &Board, lead: i32, plies: i32) -> bool {
+        let Some(nodes_left) = self.nodes_left.checked_sub(1) else { return false };
+        self.nodes_left = nodes_left;
+        let (is_ours, goal) = (board.turn() == self.goal.side, self.goal.lead);
+        let suits_mover = |lead: i32| (lead >= goal) == is_ours;
+        let may_stand = plies <= 0 && !board.in_check();
+        if (may_stand && suits_mover(lead)) || plies < -MOST_CAPTURES {
+            return lead >= goal;
+        }
+        let mut moves = board.legal_moves();
+        if moves.is_empty() {
+            return board.in_check() && !is_ours;
+        }
+        moves.retain(|&mut played| !may_stand || played.is_noisy());
+        moves.sort_by_key(|&played| {
+            (Reverse(gain(board, played)), !board.checks_directly(played), board.mover(played).role)
+        });
+        let has_way = moves.into_iter().any(|played| {
+            let (after, lead) =
+                (board.after(played), lead + gain(board, played) * if is_ours { 1 } else { -1 });
+            let is_futile = plies <= 1 && !suits_mover(lead) && !after.in_check();
+            !is_futile && self.succeeds(&after, lead, plies - 1) == is_ours
+        });
+        has_way == is_ours
+    }
+}
