@@ -14,6 +14,7 @@ use serde_json::json;
 use super::page_file::PageFile;
 use crate::engine::{Control, Limits};
 use crate::explain::analysis::{Analysis, Step};
+use crate::explain::openings::Opening;
 use crate::explain::terminal;
 use crate::flags::ThreadedFlags;
 use crate::interrupt;
@@ -43,9 +44,9 @@ pub struct Args {
     /// Plies to search, which gives the same scores every time
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_DEPTH))]
     depth: Option<u32>,
-    /// Show this move's refutation beside the best line
+    /// Show this move's refutation beside the best line; may be given several times
     #[arg(long, value_name = "MOVE")]
-    why: Option<String>,
+    why: Vec<String>,
     /// Print JSON in place of the table
     #[arg(long)]
     json: bool,
@@ -62,15 +63,18 @@ struct Json<'a> {
     analysis: &'a Analysis,
     best: Option<&'a Step>,
     why: Option<&'a Step>,
+    asked: &'a [Step],
+    opening: Option<Opening>,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let game = position(&args)?;
-    let why = args.why.map(|text| {
-        game.parse_move(&move_words(&text).collect::<Vec<_>>().join(" ")).map(|asked| Step::new(&game, asked))
-    });
-    let why = why.transpose().context("--why")?;
-    let why_uci = why.as_ref().map(|step| step.uci.as_str());
+    let step = |text: &String| {
+        game.parse_move(&move_words(text).collect::<Vec<_>>().join(" ")).map(|asked| Step::new(&game, asked))
+    };
+    let asked: Vec<_> = args.why.iter().map(step).collect::<Result<_, _>>().context("--why")?;
+    let (why, opening) = (asked.first(), Opening::of(game.position()));
+    let why_uci = why.map(|step| step.uci.as_str());
     args.flags.engine.check()?;
     let mut engine = args.flags.engine()?;
     let page = args.html.map(|path| PageFile::create(&path, &page::EXPLAIN, None)).transpose()?;
@@ -92,9 +96,13 @@ pub fn run(args: Args) -> Result<()> {
     let mut out = io::stdout().lock();
     if args.json {
         let best = analysis.depths.last().map(|depth| &depth.best().step);
-        writeln!(out, "{}", serde_json::to_string(&Json { analysis: &analysis, best, why: why.as_ref() })?)?;
+        writeln!(
+            out,
+            "{}",
+            serde_json::to_string(&Json { analysis: &analysis, best, why, asked: &asked, opening })?
+        )?;
     } else {
-        terminal::write(&mut out, &game, &analysis, why_uci)?;
+        terminal::write(&mut out, &game, &analysis, &asked)?;
     }
     ensure!(!interrupt::has_come(), "interrupted: the output holds the depths that were finished");
     Ok(())

@@ -15,12 +15,13 @@ use super::review_output::Output;
 use crate::engine::{Control, threads};
 use crate::flags::{EncodingFlag, EngineFlags, JobsFlag};
 use crate::interrupt;
-use crate::review::{Detail, Effort, GameReview, Reviewer, Summary, VERSION};
+use crate::review::{Detail, Effort, GameReview, Reviewer, Summary, VERSION, side_of};
 use crate::rules::lines::tell;
 use crate::rules::pgn::{PieceKind, Pieces, Record};
 use crate::web::page;
 
 const DEFAULT_BUDGET: Duration = Duration::from_millis(300);
+const HINTED_NAMES: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,6 +46,12 @@ pub struct Args {
     /// Also write one self-contained page for all the games
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Review only this player's games, and sum up what they could work on
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Also write each ? and ?? as a puzzle, in a PGN that a Lichess study imports
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    puzzles: Option<PathBuf>,
     #[command(flatten)]
     jobs: JobsFlag,
     #[command(flatten)]
@@ -69,11 +76,47 @@ impl Args {
     }
 }
 
+/// The games in which `--player` has no part.
+#[derive(Default)]
+struct Strangers {
+    games: usize,
+    /// Of the first few, for a name that was mistyped.
+    names: Vec<String>,
+}
+
+impl Strangers {
+    fn takes(&mut self, player: &str, tags: &[(String, String)]) -> bool {
+        let tag =
+            |name: &str| tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.as_str());
+        if side_of(player, tag).is_some() {
+            return false;
+        }
+        self.games += 1;
+        for name in ["White", "Black"].into_iter().filter_map(tag).map(|name| format!("{name:?}")) {
+            if self.names.len() < HINTED_NAMES && !self.names.contains(&name) {
+                self.names.push(name);
+            }
+        }
+        true
+    }
+
+    fn hint(&self) -> String {
+        if self.names.is_empty() {
+            String::new()
+        } else {
+            format!("; its first players are {}", self.names.join(", "))
+        }
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     let input = args.encoding.open(&args.file)?;
     let mut output = Output::create(args.output.as_deref(), args.html.as_deref(), &input, args.json)?;
     let create = |path: &PathBuf| PageFile::create(path, &page::REVIEW, Some(&input));
     let mut page = args.html.as_ref().map(create).transpose()?;
+    let (player, others) = (args.player.as_deref(), [args.output.as_deref(), args.html.as_deref()]);
+    let mut puzzles =
+        args.puzzles.as_deref().map(|path| Output::for_puzzles(path, others, &input)).transpose()?;
     let mut reviewer = args.reviewer()?;
     // Reading may wait for ever, and Ctrl-C must not.
     let (sender, pieces) = crossbeam_channel::bounded(1);
@@ -92,7 +135,8 @@ pub fn run(args: Args) -> Result<()> {
     let stopper = control.clone();
     interrupt::catch(move || stopper.stop());
 
-    let (mut games, mut broken, mut done, mut summary) = (0, 0, 0, Summary::default());
+    let (mut games, mut broken, mut done, mut summary) = (0, 0, 0, Summary::new(player));
+    let mut strangers = Strangers::default();
     // A label such as `Game 3:` gets a line to itself.
     let mut line_end = &b""[..];
     while let Some(piece) = interrupt::receive(&pieces) {
@@ -106,6 +150,10 @@ pub fn run(args: Args) -> Result<()> {
             continue;
         }
         games += 1;
+        if player.is_some_and(|player| strangers.takes(player, &Record::tags_in(&piece.text))) {
+            print(&as_pgn(&piece.text), false)?;
+            continue;
+        }
         let mut review = match Record::parse(&piece.text) {
             Err(error) => {
                 broken += 1;
@@ -126,20 +174,27 @@ pub fn run(args: Args) -> Result<()> {
         summary.add(&review);
         let has_work = review.complete || !review.moves.is_empty();
         if args.json {
-            let opening =
-                if games == 1 { format!("{{\"version\":{VERSION},\"games\":[") } else { ",".into() };
+            let opening = if games - strangers.games == 1 {
+                format!("{{\"version\":{VERSION},\"games\":[")
+            } else {
+                ",".into()
+            };
             print(format!("{opening}\n{}", serde_json::to_string(&review)?).as_bytes(), has_work)?;
         }
+        if let Some(puzzles) = &mut puzzles {
+            let text = review.puzzles(player);
+            puzzles.write(text.as_bytes(), !text.is_empty())?;
+        }
         if let Some(page) = &mut page {
-            review.pack();
+            review.trim();
             page.add(&review, has_work)?;
         }
     }
     progress.finish_and_clear();
-    if args.json && games > 0 {
+    if args.json && games > strangers.games {
         print(format!("\n],\"summary\":{}}}\n", serde_json::to_string(&summary)?).as_bytes(), false)?;
     }
-    if let Some(page) = page.as_mut().filter(|_| games > 0) {
+    if let Some(page) = page.as_mut().filter(|_| games > strangers.games) {
         page.add(&serde_json::json!({ "summary": summary }), false)?;
     }
     if !summary.is_empty() {
@@ -151,7 +206,15 @@ pub fn run(args: Args) -> Result<()> {
     );
     ensure!(done > 0, "{} is empty", input.name);
     ensure!(games > 0, "{} holds no game", input.name);
+    if let Some(player) = player.filter(|_| strangers.games > 0) {
+        ensure!(strangers.games < games, "{} holds no game of \"{player}\"{}", input.name, strangers.hint());
+        say(format!(
+            "note: {player} played in {} of {games} games; the rest were not reviewed",
+            games - strangers.games
+        ));
+    }
     output.finish(broken > 0)?;
+    puzzles.map_or(Ok(()), |puzzles| puzzles.finish(broken > 0))?;
     ensure!(broken == 0, "{broken} of {games} games could not be reviewed, and passed through unchanged");
     page.map_or(Ok(()), PageFile::finish)
 }

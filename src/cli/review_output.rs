@@ -38,6 +38,21 @@ impl Output {
         Ok(Self::File { draft: Draft::create(path)?, earlier: stamp(path) })
     }
 
+    /// The file of `--puzzles`, which is neither the input nor one of the `others`.
+    pub fn for_puzzles(path: &Path, others: [Option<&Path>; 2], input: &Input) -> Result<Self> {
+        let existing = regular_at(path);
+        ensure!(existing.is_none() || existing != input.handle, "--puzzles names the input file");
+        let is_stdout =
+            path == Path::new("-") || (existing.is_some() && existing == regular(Handle::stdout()));
+        let is_taken =
+            others.into_iter().flatten().any(|other| !is_device(path) && resolved(other) == resolved(path));
+        ensure!(
+            !is_stdout && !is_taken,
+            "--puzzles needs a file of its own, apart from the output and the page"
+        );
+        Ok(Self::File { draft: Draft::create(path)?, earlier: stamp(path) })
+    }
+
     /// `has_work` says that the text holds a review, and not only what was read.
     pub fn write(&mut self, text: &[u8], has_work: bool) -> Result<()> {
         match self {

@@ -108,14 +108,18 @@ impl Analysis {
 
     /// Only the last table's moves get their reasons.
     pub fn new(game: &Game, tables: &[Report], traced: bool) -> Self {
-        let earlier =
-            tables.iter().take(tables.len().saturating_sub(1)).map(|table| Depth::new(game, table, traced));
+        let mut analysis = Self::unexplained(game, &tables[..tables.len().saturating_sub(1)], traced);
+        analysis.depths.extend(tables.last().map(|table| Depth::explained(game, table, traced)));
+        analysis
+    }
+
+    pub fn unexplained(game: &Game, tables: &[Report], traced: bool) -> Self {
         Self {
             version: VERSION,
             fen: game.fen(),
             turn: game.position().turn().fold_wb("white", "black"),
             ending: game.ending().map(ending_text),
-            depths: earlier.chain(tables.last().map(|table| Depth::explained(game, table, traced))).collect(),
+            depths: tables.iter().map(|table| Depth::new(game, table, traced)).collect(),
         }
     }
 
@@ -165,21 +169,8 @@ impl Candidate {
         let played = *line.moves.first()?;
         let mut after = game.clone();
         after.play(played);
-        let legal = legal_moves(after.position());
-        let mut replies = Vec::new();
-        if traced {
-            replies.extend(line.replies.iter().filter_map(|reply| Reply::searched(&after, reply)));
-            let searched = |reply| line.replies.iter().any(|known| known.moves[0] == reply);
-            replies.extend(legal.iter().filter(|&&reply| !searched(reply)).map(|&reply| Reply {
-                step: Step::new(&after, reply),
-                bound: Certainty::Unsearched,
-                score: None,
-                line: Vec::new(),
-                pv: Vec::new(),
-            }));
-        }
         let ending = after.ending();
-        Some(Self {
+        let mut candidate = Self {
             step: Step::new(game, played),
             bound: line.bound.into(),
             score: line.value,
@@ -193,9 +184,34 @@ impl Candidate {
             pv: uci_line(game, &line.moves),
             ending: ending.map(ending_text),
             reason: None,
-            legal_replies: legal.len(),
-            replies,
-        })
+            legal_replies: legal_moves(after.position()).len(),
+            replies: Vec::new(),
+        };
+        if traced {
+            candidate.list_replies(game, line);
+        }
+        Some(candidate)
+    }
+
+    /// `line` is this move's, from a traced search.
+    pub fn list_replies(&mut self, game: &Game, line: &engine::Line) {
+        let mut after = game.clone();
+        after.play(line.moves[0]);
+        self.replies.extend(line.replies.iter().filter_map(|reply| Reply::searched(&after, reply)));
+        let searched = |reply| line.replies.iter().any(|known| known.moves[0] == reply);
+        let unsearched = legal_moves(after.position()).into_iter().filter(|&reply| !searched(reply));
+        self.replies.extend(unsearched.map(|reply| Reply {
+            step: Step::new(&after, reply),
+            bound: Certainty::Unsearched,
+            score: None,
+            line: Vec::new(),
+            pv: Vec::new(),
+        }));
+    }
+
+    pub fn shorten(&mut self, plies: usize) {
+        self.line.truncate(plies);
+        self.pv.truncate(plies);
     }
 }
 

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use console::{Style, style};
 use shakmaty::Position;
 
-use super::analysis::{Analysis, Candidate, Certainty, Depth};
+use super::analysis::{Analysis, Candidate, Certainty, Depth, Step};
+use super::openings::Opening;
 use super::reason::Kind;
 use super::wording::{numbered, side_name};
 use crate::engine::{Value, pawns};
@@ -18,8 +19,11 @@ const SHOWN_PLIES: usize = 8;
 const SHOWN_DEPTHS: usize = 24;
 const ORANGE: Style = Style::new().color256(208).bold();
 
-/// Every move and how the choice changed, or else the case against the move `why`.
-pub fn write(out: &mut impl Write, game: &Game, analysis: &Analysis, why: Option<&str>) -> io::Result<()> {
+/// Every move and how the choice changed, or else the case against each move of `why`.
+pub fn write(out: &mut impl Write, game: &Game, analysis: &Analysis, why: &[Step]) -> io::Result<()> {
+    if let Some(Opening { eco, name }) = Opening::of(game.position()) {
+        writeln!(out, "{name} ({eco}).")?;
+    }
     if let Some(ending) = &analysis.ending {
         writeln!(out, "The game is over: {ending}.")?;
     }
@@ -35,11 +39,12 @@ pub fn write(out: &mut impl Write, game: &Game, analysis: &Analysis, why: Option
     )?;
     let ply = ply_of(game.position());
     writeln!(out, "{}", style("  #  move      score  behind   win  draw  loss  depth  line").dim())?;
-    match why.and_then(|uci| last.find(uci)) {
-        Some(asked) => write_why(out, ply, last, asked)?,
-        None => {
-            last.moves.iter().try_for_each(|candidate| write_row(out, ply, last, candidate, SHOWN_PLIES))?
-        }
+    if why.is_empty() {
+        last.moves.iter().try_for_each(|candidate| write_row(out, ply, last, candidate, SHOWN_PLIES))?;
+    }
+    for (index, asked) in why.iter().filter_map(|step| last.find(&step.uci)).enumerate() {
+        write!(out, "{}", if index > 0 { "\n" } else { "" })?;
+        write_why(out, ply, last, asked)?;
     }
     write_history(out, analysis, why)
 }
@@ -113,7 +118,7 @@ fn write_why(out: &mut impl Write, ply: u32, depth: &Depth, asked: &Candidate) -
     )
 }
 
-fn write_history(out: &mut impl Write, analysis: &Analysis, why: Option<&str>) -> io::Result<()> {
+fn write_history(out: &mut impl Write, analysis: &Analysis, why: &[Step]) -> io::Result<()> {
     writeln!(out, "\n{}", style("depth  choice    score  confidence       nodes      ms").dim())?;
     let mut previous = None;
     for (index, depth) in analysis.depths.iter().enumerate() {
@@ -125,9 +130,10 @@ fn write_history(out: &mut impl Write, analysis: &Analysis, why: Option<&str>) -
         let Candidate { step, score, .. } = depth.best();
         let confidence = 100.0 * depth.confidence;
         write!(out, "{plies:>5}  {:<7} {score:>7} {confidence:>10.0}% {nodes:>11} {time_ms:>7}", step.san)?;
-        if let Some(asked) = why.and_then(|uci| depth.find(uci)) {
+        for asked in why.iter().filter_map(|step| depth.find(&step.uci)) {
             write!(out, "  {} {}, number {}", asked.step.san, asked.score, rank(depth, asked))?;
-        } else if let Some(dropped) = dropped {
+        }
+        if let Some(dropped) = dropped.filter(|_| why.is_empty()) {
             write!(out, "  {}", ORANGE.apply_to(format!("changed from {dropped}")))?;
         }
         writeln!(out)?;

@@ -3,9 +3,10 @@
 use super::judgement::{Judgement, Mark};
 use super::notes::{find, without_command};
 use crate::engine::{Value, pawns};
+use crate::explain::openings::Opening;
 use crate::explain::reason::Kind;
 use crate::rules::lines::to_text;
-use crate::rules::pgn::Token;
+use crate::rules::pgn::{Record, Token};
 
 const EVAL: &str = "eval";
 const SIGNATURE: &str = "Candor:";
@@ -22,33 +23,60 @@ const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
 pub fn annotate(notes: &mut Vec<Token>, ply: u32, san: &str, judgement: &Judgement) {
     let Judgement { after, reason, best, refutation, .. } = judgement;
     let mut remark = eval(after.score);
-    if let Some(mark) = judgement.mark {
+    // In a decided game a piece hardly moves the chances, so it gets a remark and no mark.
+    if judgement.mark.is_some() || reason.hangs_a_piece() {
+        let (mark, is_fault) = (judgement.mark, judgement.mark != Some(Mark::OnlyMove));
         // The mark is named only where its glyph is ours, so that a later review knows which to take back.
         let judged =
             notes.iter().any(|note| matches!(note, Token::Glyph(glyph) if MOVE_GLYPHS.contains(glyph)));
-        if !judged {
+        if let Some(mark) = mark.filter(|_| !judged) {
             notes.insert(0, Token::Glyph(mark.glyph()));
         }
         let verdict = match mark {
-            Mark::OnlyMove if judged => format!("{SIGNATURE} "),
-            Mark::OnlyMove => format!("{SIGNATURE} {PRAISE} "),
-            _ => verdict((!judged).then_some(mark), &best.step.san),
+            Some(Mark::OnlyMove) if judged => format!("{SIGNATURE} "),
+            Some(Mark::OnlyMove) => format!("{SIGNATURE} {PRAISE} "),
+            _ => verdict(mark.filter(|_| !judged), &best.step.san),
         };
-        let text = verdict + &reason.text;
-        let text = if text.len() > LONGEST_LINE { text.replacen("better. ", "better.\n", 1) } else { text };
+        let text = wrapped(&(verdict + &reason.text));
         remark += &format!("{text} {} ", seal(text.as_bytes()));
-        if mark != Mark::OnlyMove && !notes.iter().any(|note| first_move(note) == Some(&best.step.san)) {
+        if is_fault && !notes.iter().any(|note| first_move(note) == Some(&best.step.san)) {
             notes.push(variation(ply, &best.moves.line, &format!("{}{BETTER_SIGNATURE}", eval(best.score))));
         }
         // What was missed is shown by the better line alone.
         let is_missed =
             [Kind::MissesMate, Kind::MissesMaterial, Kind::MissesPromotion].contains(&reason.kind);
-        if mark != Mark::OnlyMove && !is_missed && !refutation.line.is_empty() {
+        if is_fault && !is_missed && !refutation.line.is_empty() {
             notes.push(variation(ply, &[&[san.into()], &refutation.line[..]].concat(), REFUTATION_SIGNATURE));
         }
     }
     if !remark.is_empty() {
         notes.push(Token::Comment(format!(" {remark}").into()));
+    }
+}
+
+fn wrapped(text: &str) -> String {
+    let mut lines = vec![String::new()];
+    for word in text.split_inclusive(' ') {
+        match lines.last_mut().filter(|line| line.len() + word.len() <= LONGEST_LINE) {
+            Some(line) => line.push_str(word),
+            None => lines.push(word.into()),
+        }
+    }
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}
+
+/// Gives a game its opening's tags, unless it has them. They are in ASCII, which every code page holds.
+pub fn tag_opening(record: &mut Record, Opening { eco, name }: Opening) {
+    let plain = |letter: char| "áäéóöøüć".chars().zip("aaeooouc".chars()).find(|pair| pair.0 == letter);
+    let name: String = name.chars().map(|letter| plain(letter).map_or(letter, |pair| pair.1)).collect();
+    for (tag, value) in [("ECO", eco), ("Opening", &name)] {
+        let line = format!("[{tag} \"{value}\"]").into_bytes();
+        let blanks = ["", "?"].map(|blank| format!("[{tag} \"{blank}\"]").into_bytes());
+        match record.header.iter().position(|old| blanks.contains(old)) {
+            Some(blank) => record.header[blank] = line,
+            None if record.tag(tag).is_none() => record.header.push(line),
+            None => {}
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use shakmaty::Move;
 
 use super::accuracy::chances;
 use super::judgement::{FAULT_POINTS, ONLY_MOVE_POINTS};
-use crate::engine::{Bound, Line, Odds, Value};
+use crate::engine::{Bound, Line, Odds, Report, Value};
 use crate::explain::reason::centipawns;
 use crate::rules::{Ending, Game};
 
@@ -35,8 +35,8 @@ pub struct Finding {
     pub share: f64,
     /// Every move, by a shorter search.
     pub table: Option<Vec<Line>>,
-    /// The packed trace of that search.
-    pub tree: Option<String>,
+    /// Each depth of that search, with its trace.
+    pub traces: Vec<Report>,
 }
 
 pub struct Verdict {

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use shakmaty::{Color, Position};
+use shakmaty::Color;
 
 use super::accuracy;
-use super::annotate::{annotate, remove_review};
-use super::findings::{Finding, Stop, back_up};
+use super::annotate::{annotate, remove_review, tag_opening};
+use super::findings::Stop;
 use super::judgement::{Judgement, Standing};
 use super::notes::{Noted, prose};
-use super::phase::Phase;
+use super::puzzle::puzzle;
 use super::summary::Tallies;
-use crate::explain::analysis::Step;
+use crate::explain::openings::Opening;
+use crate::explain::wording::side_name;
 use crate::rules::Game;
 use crate::rules::pgn::Record;
 
@@ -22,8 +23,10 @@ pub const VERSION: u32 = 1;
 #[derive(Serialize)]
 pub struct GameReview {
     version: u32,
-    number: usize,
-    pub(super) tags: BTreeMap<String, String>,
+    pub(super) number: usize,
+    tags: BTreeMap<String, String>,
+    /// The last named position that the game reached.
+    pub(super) opening: Option<Opening>,
     pub error: Option<String>,
     /// False if the review was stopped before the last move.
     pub complete: bool,
@@ -44,11 +47,28 @@ pub struct Sides<T> {
 #[derive(Serialize)]
 pub struct ReviewedMove {
     #[serde(flatten)]
-    noted: Noted,
+    pub(super) noted: Noted,
+    /// The name of the position that the move makes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opening: Option<Opening>,
     /// A null move has none.
     #[serde(flatten)]
     judgement: Option<Judgement>,
-    tree: Option<String>,
+    /// The PGN that asks for a better move than a `?` or `??`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    puzzle: Option<String>,
+}
+
+impl<T> Sides<T> {
+    pub(super) fn of(&self, side: Color) -> &T {
+        side.fold_wb(&self.white, &self.black)
+    }
+}
+
+/// The side that a player has in a game with these tags. Letter case does not count.
+pub fn side_of<'a>(player: &str, tag: impl Fn(&str) -> Option<&'a str>) -> Option<Color> {
+    let is_named = |name: &str| name.trim().to_lowercase() == player.trim().to_lowercase();
+    [Color::White, Color::Black].into_iter().find(|&side| tag(side_name(side)).is_some_and(is_named))
 }
 
 impl GameReview {
@@ -61,6 +81,7 @@ impl GameReview {
             version: VERSION,
             number,
             tags: tags.into_iter().collect(),
+            opening: None,
             error: None,
             complete: false,
             fen: start.fen(),
@@ -72,39 +93,71 @@ impl GameReview {
         }
     }
 
-    /// Judges each move that has a finding before and after it, and writes that into the record.
-    pub(super) fn new(number: usize, record: &mut Record, stops: &[Stop], findings: Vec<Finding>) -> Self {
-        let verdicts = back_up(stops, &findings);
+    /// Writes the judgements of the first moves, or of all, into the record.
+    pub(super) fn new(
+        number: usize,
+        record: &mut Record,
+        stops: &[Stop],
+        start: Option<Standing>,
+        judgements: Vec<Option<Judgement>>,
+    ) -> Self {
         let mut review = Self {
             comment: prose(&record.intro),
-            start: verdicts
-                .first()
-                .filter(|first| !first.best.moves.is_empty())
-                .map(|first| Standing::new(first.best.value, record.start.position().turn())),
+            start,
             ..Self::blank(number, record.tags.clone(), &record.start)
         };
-        let mut phase = Phase::Opening;
-        let judged = stops.iter().zip(&verdicts).zip(findings).take(verdicts.len().saturating_sub(1));
-        for (turn, ((Stop { game, .. }, verdict), finding)) in record.turns.iter_mut().zip(judged) {
-            phase = phase.max(Phase::of(game.position()));
-            let judgement = verdict
-                .played
-                .as_ref()
-                .map(|played| Judgement::new(game, phase, &verdict.best, played, &finding));
-            judgement.iter().for_each(|_| remove_review(&mut turn.notes));
-            let noted = Noted::new(game, turn.played, &turn.notes);
-            if let Some((played, judgement)) = turn.played.zip(judgement.as_ref()) {
-                annotate(&mut turn.notes, noted.ply, &Step::new(game, played).san, judgement);
-            }
-            review.moves.push(ReviewedMove { noted, judgement, tree: finding.tree });
+        for (index, judgement) in judgements.into_iter().enumerate() {
+            let (Stop { game, played }, judged) = (&stops[index], judgement.as_ref());
+            let grave = played.zip(judged.filter(|judgement| judgement.is_grave()));
+            let puzzle = grave.map(|(played, judgement)| puzzle(record, number, game, played, judgement));
+            let notes = &mut record.turns[index].notes;
+            judged.iter().for_each(|_| remove_review(notes));
+            let noted = Noted::new(game, *played, notes);
+            judged.iter().for_each(|judgement| annotate(notes, noted.ply, &noted.step.san, judgement));
+            let opening = Opening::of(stops[index + 1].game.position());
+            review.opening = opening.or(review.opening);
+            review.moves.push(ReviewedMove { noted, opening, judgement, puzzle });
         }
         review.complete = review.moves.len() == record.turns.len();
         if review.complete {
+            review.opening.into_iter().for_each(|opening| tag_opening(record, opening));
             review.sides = Sides { white: review.tally(Color::White), black: review.tally(Color::Black) };
             review.accuracy =
                 Sides { white: review.sides.white.accuracy(), black: review.sides.black.accuracy() };
         }
         review
+    }
+
+    pub(super) fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
+    }
+
+    pub(super) fn side_of(&self, player: &str) -> Option<Color> {
+        side_of(player, |name| self.tag(name))
+    }
+
+    /// A side's moves, each with its index.
+    pub(super) fn judged(&self, side: Color) -> impl Iterator<Item = (usize, &ReviewedMove, &Judgement)> {
+        let own = self
+            .moves
+            .iter()
+            .enumerate()
+            .filter(move |(_, one)| one.noted.ply.is_multiple_of(2) == side.is_white());
+        own.filter_map(|(index, one)| Some((index, one, one.judgement.as_ref()?)))
+    }
+
+    /// Those of one player, or of both.
+    pub fn puzzles(&self, player: Option<&str>) -> String {
+        let side = player.map(|player| self.side_of(player));
+        let is_own = |one: &&ReviewedMove| {
+            side.is_none_or(|side| side == Some(Color::from_white(one.noted.ply.is_multiple_of(2))))
+        };
+        self.moves.iter().filter(is_own).filter_map(|one| one.puzzle.as_deref()).collect()
+    }
+
+    /// Leaves only what a saved page shows, packed so that it unpacks only what is looked at.
+    pub fn trim(&mut self) {
+        self.moves.iter_mut().flat_map(|one| &mut one.judgement).for_each(Judgement::trim);
     }
 
     fn tally(&self, side: Color) -> Tallies {

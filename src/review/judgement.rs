@@ -8,9 +8,10 @@ use shakmaty::{Color, Position};
 use super::accuracy::{self, chances, tenths};
 use super::findings::Finding;
 use super::phase::Phase;
+use super::tree::packed_tree;
 use crate::engine::{Line, Value};
 use crate::explain::analysis::{Certainty, Step, packed, uci_line};
-use crate::explain::reason::{Reason, SHORT_MATE, centipawns};
+use crate::explain::reason::{Kind, Reason, SHORT_MATE, centipawns};
 use crate::rules::Game;
 
 /// The points of winning chances that an inaccuracy, a mistake and a blunder lose.
@@ -23,6 +24,8 @@ const GOOD_CHANCES: f64 = 60.0;
 const LIVING_CHANCES: f64 = 30.0;
 /// The halfmoves of a line that are given, unless it mates or its reason needs more.
 const SHOWN_PLIES: usize = 10;
+/// Of those, what a page shows of a move that was not played.
+const PAGE_PLIES: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Mark {
@@ -38,6 +41,11 @@ pub enum Mark {
 
 impl Mark {
     pub const FAULTS: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
+    /// A sound book move is no fault.
+    fn for_move(best: &Line, own: &Line, reason: &Reason) -> Option<Self> {
+        Self::for_fault(best.value, own.value).filter(|_| reason.kind != Kind::Book)
+    }
 
     /// A short mate that is missed or allowed is a fault even where the chances hardly move.
     pub fn for_fault(best: Value, own: Value) -> Option<Self> {
@@ -69,13 +77,14 @@ pub struct Judgement {
     #[serde(flatten)]
     pub after: Standing,
     /// Points of winning chances given up, from 0 to 100.
-    lost: f64,
+    pub lost: f64,
     pub accuracy: f64,
     pub mark: Option<Mark>,
     pub reason: Reason,
     pub best: Choice,
     pub refutation: Moves,
     table: Option<Table>,
+    tree: Option<String>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -118,6 +127,15 @@ struct Row {
     reason: Reason,
 }
 
+#[derive(Serialize)]
+struct BriefRow {
+    #[serde(flatten)]
+    choice: Choice,
+    bound: Certainty,
+    depth: u32,
+    reason: Reason,
+}
+
 impl Judgement {
     pub fn new(game: &Game, phase: Phase, best: &Line, played: &Line, finding: &Finding) -> Self {
         let (mover, own) = (game.position().turn(), chances(played.value));
@@ -131,7 +149,10 @@ impl Judgement {
         });
         let (mark, reason) = match outclassed {
             Some(second) => (Some(Mark::OnlyMove), Reason::only_move(game, played, second)),
-            None => (Mark::for_fault(best.value, played.value), Reason::new(game, best, played)),
+            None => {
+                let reason = Reason::new(game, best, played);
+                (Mark::for_move(best, played, &reason), reason)
+            }
         };
         let Moves { line, pv } = Moves::new(game, played, 1 + reason.refutation.len());
         Self {
@@ -149,14 +170,31 @@ impl Judgement {
             table: finding
                 .table
                 .as_ref()
-                .map(|table| Table::new(game, best, played, finding.rival.as_ref(), table)),
+                .map(|table| Table::Rows(Table::rows(game, best, played, finding.rival.as_ref(), table))),
+            tree: (mark.is_some() && !finding.traces.is_empty())
+                .then(|| packed_tree(game, played.moves[0], &finding.traces)),
         }
+    }
+
+    /// Whether it is a `?` or a `??`.
+    pub fn is_grave(&self) -> bool {
+        self.mark >= Some(Mark::Mistake)
     }
 
     pub fn pack(&mut self) {
         if let Some(Table::Rows(rows)) = &self.table {
             self.table = Some(Table::Packed(packed(rows)));
         }
+    }
+
+    /// Leaves only what a saved page shows.
+    pub fn trim(&mut self) {
+        if let Some(Table::Rows(rows)) = &mut self.table {
+            self.table = Some(Table::brief(std::mem::take(rows), self.mark.is_some()));
+        }
+        self.reason = self.reason.clone().brief(self.mark.is_some());
+        self.refutation.cut(PAGE_PLIES.max(self.reason.refutation.len()));
+        self.best.moves.cut(PAGE_PLIES);
     }
 }
 
@@ -189,6 +227,11 @@ impl Choice {
 }
 
 impl Moves {
+    fn cut(&mut self, plies: usize) {
+        self.line.truncate(plies);
+        self.pv.truncate(plies);
+    }
+
     fn new(game: &Game, line: &Line, needed: usize) -> Self {
         // A line does not break off between a capture and the answer to it.
         let mut ends = needed.max(SHOWN_PLIES)..line.moves.len();
@@ -198,8 +241,17 @@ impl Moves {
 }
 
 impl Table {
+    /// A page works out the marks itself.
+    fn brief(rows: Vec<Row>, has_lesson: bool) -> Self {
+        let brief = |Row { mut choice, bound, depth, reason, .. }: Row| {
+            choice.moves.cut(PAGE_PLIES.max(1 + reason.refutation.len()));
+            BriefRow { choice, bound, depth, reason: reason.brief(has_lesson) }
+        };
+        Self::Packed(packed(&rows.into_iter().map(brief).collect::<Vec<_>>()))
+    }
+
     /// The played move and its rival have their deep scores. That search also showed no other move to beat the rival.
-    fn new(game: &Game, best: &Line, played: &Line, rival: Option<&Line>, table: &[Line]) -> Self {
+    fn rows(game: &Game, best: &Line, played: &Line, rival: Option<&Line>, table: &[Line]) -> Vec<Row> {
         let deep = || [played].into_iter().chain(rival);
         let others = table.iter().filter(|line| deep().all(|known| known.moves[0] != line.moves[0]));
         let capped = others.map(|line| match rival {
@@ -211,18 +263,21 @@ impl Table {
         });
         let mut lines: Vec<_> = deep().map(|line| (line.clone(), Certainty::Exact)).chain(capped).collect();
         lines.sort_by_key(|(line, _)| Reverse(centipawns(line.value)));
-        let row = |(line, bound): (Line, Certainty)| Row {
-            choice: Choice::new(game, &line, 0),
-            bound,
-            depth: line.depth,
-            lost: tenths(chances(best.value) - chances(line.value)),
-            mark: Mark::for_fault(best.value, line.value),
-            reason: match rival.filter(|_| bound == Certainty::Upper) {
+        let row = |(line, bound): (Line, Certainty)| {
+            let reason = match rival.filter(|_| bound == Certainty::Upper) {
                 Some(rival) => Reason::no_better(game, best, rival),
                 None => Reason::new(game, best, &line),
-            },
+            };
+            Row {
+                choice: Choice::new(game, &line, 1 + reason.refutation.len()),
+                bound,
+                depth: line.depth,
+                lost: tenths(chances(best.value) - chances(line.value)),
+                mark: Mark::for_move(best, &line, &reason),
+                reason,
+            }
         };
-        Self::Rows(lines.into_iter().map(row).collect())
+        lines.into_iter().map(row).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod annotate;
+mod coaching;
 mod findings;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
@@ -10,10 +11,12 @@ mod judgement;
 mod near;
 mod notes;
 mod phase;
+mod puzzle;
 mod reviewer;
 mod summary;
+mod tree;
 
 pub use accuracy::{chances, tenths};
-pub use game::{GameReview, VERSION};
+pub use game::{GameReview, VERSION, side_of};
 pub use reviewer::{Detail, Effort, Reviewer};
 pub use summary::Summary;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use shakmaty::{Move, Position};
 
+use super::accuracy::tenths;
 use crate::explain::analysis::Step;
 use crate::rules::Game;
 use crate::rules::lines::to_text;
@@ -12,13 +13,16 @@ use crate::rules::pgn::{NULL_MOVE, Token, ply_of};
 #[derive(Serialize)]
 pub struct Noted {
     #[serde(flatten)]
-    step: Step,
+    pub step: Step,
     /// The halfmoves before it.
     pub ply: u32,
     /// The comment ahead of a variation's first move.
     #[serde(skip_serializing_if = "String::is_empty")]
     before: String,
     comment: String,
+    /// The mover's seconds once the move is made, from `[%clk]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<f64>,
     glyphs: Vec<u8>,
     /// Each is played in place of the move.
     variations: Vec<Vec<Noted>>,
@@ -39,10 +43,20 @@ impl Noted {
             ply: ply_of(game.position()),
             before: String::new(),
             comment: prose(notes),
+            clock: notes.iter().find_map(clock),
             glyphs: glyphs.collect(),
             variations: variations.collect(),
         }
     }
+}
+
+fn clock(note: &Token) -> Option<f64> {
+    let (Token::Comment(comment) | Token::LineComment(comment)) = note else { return None };
+    let text = to_text(comment);
+    let (time, _) = text.split_once("[%clk")?.1.split_once(']')?;
+    let part = |part: &str| part.parse::<f64>().ok().filter(|part| (0.0..1e6).contains(part));
+    let parts: Vec<_> = time.trim().split(':').map(part).collect::<Option<_>>()?;
+    (parts.len() <= 3).then(|| tenths(parts.iter().fold(0.0, |sum, part| 60.0 * sum + part)))
 }
 
 /// `None` unless it has moves, and they can be played here.

@@ -6,10 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::findings::{Finding, Stop, back_up, doubts};
+use shakmaty::Position;
+
+use super::findings::{Finding, Stop, Verdict, back_up, doubts};
 use super::game::GameReview;
-use super::judgement::Mark;
+use super::judgement::{Judgement, Mark, Standing};
 use super::near::deeper_lines;
+use super::phase::Phase;
 use crate::engine::{Bound, Control, Engine, Event, Limits, Line, RootScores, threads};
 use crate::explain::analysis::Analysis;
 use crate::explain::reason::exchange;
@@ -28,9 +31,6 @@ const ROUNDS: u32 = 5;
 const TABLE_PART: f64 = 0.25;
 /// After a stop, the last position reached still needs a score.
 const WINDING_UP: Duration = Duration::from_millis(100);
-/// A page keeps so much of the depths before the last: what its folded tree draws.
-const LEADING_MOVES: usize = 5;
-const LEADING_REPLIES: usize = 3;
 
 /// What a move may take, of which the tightest holds. Time and nodes are averages over a game.
 #[derive(Clone, Copy, Debug, Default)]
@@ -143,7 +143,10 @@ impl Reviewer {
         if detail == Detail::Trees && effort.is_divisible() {
             study.prepare_lessons(&mut self.engines, &stops, &mut findings)?;
         }
-        Ok(GameReview::new(number, record, &stops, findings))
+        // What was found is judged even after a stop.
+        let last = Study { control: &Control::new(), progress: &|_| {}, spent: Mutex::new(0.0), ..study };
+        let (start, judgements) = last.judge(&mut self.engines, &stops, &findings)?;
+        Ok(GameReview::new(number, record, &stops, start, judgements))
     }
 }
 
@@ -199,6 +202,29 @@ impl Study<'_> {
         self.share_out(engines, jobs, deadline, |engine, (index, share)| {
             self.search(engine, &stops[index], share)
         })
+    }
+
+    /// How the game starts, and the judgement of each move that has a finding before and after it.
+    fn judge(
+        &self,
+        engines: &mut [Engine],
+        stops: &[Stop],
+        findings: &[Finding],
+    ) -> io::Result<(Option<Standing>, Vec<Option<Judgement>>)> {
+        let verdicts = back_up(stops, findings);
+        let phases = stops.iter().scan(Phase::Opening, |phase, stop| {
+            *phase = Phase::of(stop.game.position()).max(*phase);
+            Some(*phase)
+        });
+        let phases: Vec<_> = phases.collect();
+        let jobs: Vec<_> = (0..verdicts.len().saturating_sub(1)).map(|index| (index, 0.0)).collect();
+        let judgements = self.share_out(engines, &jobs, None, |_, (index, _)| {
+            let Verdict { best, played, .. } = &verdicts[index];
+            Some(Judgement::new(&stops[index].game, phases[index], best, played.as_ref()?, &findings[index]))
+        })?;
+        let first = verdicts.first().filter(|first| !first.best.moves.is_empty());
+        let start = first.map(|first| Standing::new(first.best.value, stops[0].game.position().turn()));
+        Ok((start, judgements.into_iter().map(Option::flatten).collect()))
     }
 
     /// This comes on top of the game's effort.
@@ -297,20 +323,11 @@ impl Study<'_> {
         }
         if table_part > 0.0 {
             engine.options.trace = self.detail == Detail::Trees;
-            let (mut tables, _) =
+            let (tables, _) =
                 Analysis::tables(engine, game, &self.effort.limits(share * table_part), self.control);
-            finding.tree = engine.options.trace.then(|| {
-                let mut analysis = Analysis::new(game, &tables, true);
-                let uci = played.map(|played| played.to_uci(game.castling_mode()).to_string());
-                let earlier = analysis.depths.iter_mut().rev().skip(1);
-                for (rank, candidate) in earlier.flat_map(|depth| depth.moves.iter_mut().enumerate()) {
-                    let is_drawn = rank < LEADING_MOVES || Some(&candidate.step.uci) == uci.as_ref();
-                    candidate.replies.truncate(if is_drawn { LEADING_REPLIES } else { 0 });
-                }
-                analysis.packed()
-            });
-            finding.table = tables.pop().map(|table| table.lines);
+            finding.table = tables.last().map(|table| table.lines.clone());
             finding.table.iter_mut().flatten().for_each(|line| line.replies = Vec::new());
+            finding.traces = if engine.options.trace { tables } else { Vec::new() };
         }
         finding
     }

@@ -8,6 +8,7 @@ use console::{Alignment, pad_str};
 use serde::{Serialize, Serializer};
 
 use super::accuracy::{self, tenths};
+use super::coaching::Coaching;
 use super::game::GameReview;
 use super::judgement::{Judgement, Mark};
 use super::phase::Phase;
@@ -44,6 +45,11 @@ pub struct Tallies {
 pub struct Summary {
     #[serde(serialize_with = "serialize_ranked")]
     players: BTreeMap<String, Player>,
+    /// Of the player who was asked for. If none was, of each who has been in every game so far.
+    #[serde(serialize_with = "serialize_single")]
+    coaching: Vec<Coaching>,
+    #[serde(skip)]
+    is_asked: bool,
 }
 
 #[derive(Serialize)]
@@ -109,21 +115,43 @@ impl Tallies {
         Self { whole: Tally::new(moves.iter()), phases: Phase::ALL.map(of_phase).into() }
     }
 
+    pub(super) fn accuracy_in(&self, phase: Phase) -> Option<f64> {
+        self.phases[&phase].accuracy.value()
+    }
+
     pub(super) fn accuracy(&self) -> Option<f64> {
         self.whole.accuracy.value()
     }
 }
 
 impl Summary {
+    pub fn new(player: Option<&str>) -> Self {
+        Self {
+            coaching: player.map(Coaching::new).into_iter().collect(),
+            is_asked: player.is_some(),
+            ..Self::default()
+        }
+    }
+
+    fn coach(&mut self, review: &GameReview) {
+        if !self.is_asked && review.complete && !review.moves.is_empty() {
+            if self.players.is_empty() {
+                let names = ["White", "Black"].into_iter().filter_map(|side| name_in(review, side));
+                self.coaching = names.map(Coaching::new).collect();
+            }
+            self.coaching.retain(|coaching| review.side_of(&coaching.name).is_some());
+        }
+        self.coaching.iter_mut().for_each(|coaching| coaching.add(review));
+    }
+
     /// A game counts for those who made a move in it, and only if it was reviewed to its end.
     pub fn add(&mut self, review: &GameReview) {
+        self.coach(review);
         for (side, tallies) in [("White", &review.sides.white), ("Black", &review.sides.black)] {
             if tallies.whole.moves == 0 {
                 continue;
             }
-            let tag = review.tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(side));
-            let name =
-                tag.map(|(_, name)| name.trim()).filter(|name| !["", "?"].contains(name)).unwrap_or(side);
+            let name = name_in(review, side).unwrap_or(side);
             let newcomer = Player {
                 name: name.into(),
                 games: 0,
@@ -142,6 +170,14 @@ impl Summary {
     }
 }
 
+fn name_in<'a>(review: &'a GameReview, side: &str) -> Option<&'a str> {
+    review.tag(side).filter(|name| !["", "?"].contains(name))
+}
+
+fn serialize_single<S: Serializer>(coaching: &[Coaching], serializer: S) -> Result<S::Ok, S::Error> {
+    coaching.first().filter(|_| coaching.len() == 1).serialize(serializer)
+}
+
 fn ranked(players: &BTreeMap<String, Player>) -> Vec<&Player> {
     let mut ranked: Vec<_> = players.values().collect();
     ranked.sort_by_key(|player| (Reverse(player.games), player.arrival));
@@ -157,6 +193,9 @@ fn serialize_ranked<S: Serializer>(
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(coaching) = self.coaching.first().filter(|_| self.is_asked) {
+            return coaching.fmt(f);
+        }
         write!(f, "{:NAME_WIDTH$}  games  moves  accuracy     !    ?!     ?    ??", "player")?;
         for Player { name, games, tallies, .. } in ranked(&self.players).into_iter().take(SHOWN_PLAYERS) {
             let printable = name.replace(char::is_control, " ");

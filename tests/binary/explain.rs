@@ -127,6 +127,14 @@ fn why_gives_the_refutation_of_a_move_in_either_notation() {
 }
 
 #[test]
+fn why_takes_several_moves() {
+    let answer = stdout(&["explain", "--moves", "f3 e5", "--depth", "3", "--why", "g4", "--why", "Kf2"], "");
+    assert!(answer.contains("\ng4 is mated in 1.") && answer.contains("\nKf2 is "), "{answer}");
+    let both = analysis(&["--moves", "e4", "--depth", "1", "--why", "e5", "--why", "c5"]);
+    assert_eq!([&both["why"]["san"], &both["asked"][1]["san"], &both["opening"]["eco"]], ["e5", "c5", "B00"]);
+}
+
+#[test]
 fn the_games_past_and_its_end_are_known() {
     let shuffled = analysis(&["--moves", "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1", "--depth", "2"]);
     let repeat =

@@ -32,7 +32,7 @@ fn a_blunder_gets_its_mark_its_reason_the_better_line_and_the_refutation() {
     let reviewed = review(SCHOLAR);
     for part in [
         "3... Nf6 $4 { [%eval #1] Candor: blunder, ",
-        " was better. Allows mate in 1: 4. Qxf7#. [%candor ",
+        " was better. Allows mate in 1: 4. Qxf7#. The move ignores White's threat of Qxf7#. 3... ",
         "] Candor's line } 4. ",
         ") ( 3... Nf6 { Candor's refutation } 4. Qxf7# ) 4. Qxf7# 1-0",
     ] {
@@ -139,7 +139,8 @@ fn what_people_wrote_is_kept_and_a_second_review_adds_nothing() {
     let once = stdout(&REVIEW, game);
     let flat = review(game);
     for kept in [
-        "[Odd \"<b>\\\"\"] {intro} 1. f3",
+        "[Odd \"<b>\\\"\"] [ECO",
+        "] {intro} 1. f3",
         "{[%clk 0:01:00] hm}",
         "( 1. e4 $1 {best} ( 1. d4 ) )",
         "g4 $1 ; brave",
@@ -205,8 +206,9 @@ fn a_file_as_people_save_it_gives_the_same_review() {
     {
         assert_eq!(run(&REVIEW, &saved).stdout, clean.as_bytes());
     }
-    let latin1 = b"[White \"R\xe9ti\"]\n\n{\xe0 toi} 1. Nf3";
-    assert!(run(&REVIEW, latin1).stdout.starts_with(latin1));
+    let latin1 = b"[White \"R\xe9ti\"]\n\n{\xe0 toi} 1. Nf3 d5 2. c4";
+    let tagged = b"[White \"R\xe9ti\"]\n[ECO \"A09\"]\n[Opening \"Reti Opening\"]\n\n{\xe0 toi} 1. Nf3";
+    assert!(run(&REVIEW, latin1).stdout.starts_with(tagged));
 }
 
 #[test]
@@ -233,7 +235,7 @@ fn what_is_left_unread_is_named_and_kept() {
     let output = run(&REVIEW, b"He played 1. d4 d5 once\nGame 2: 1. e4 (1. Ke2) e5 *");
     let [reviewed, said] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
     assert!(
-        reviewed.starts_with("He played 1. d4 d5 once\nGame 2: \n1. e4 ") && reviewed.contains("(1. Ke2)")
+        reviewed.starts_with("He played 1. d4 d5 once\nGame 2: \n[ECO ") && reviewed.contains("(1. Ke2)")
     );
     assert!(
         said.starts_with("warning: line 1: ") && said.contains("game 1: the variation (1. Ke2)"),
@@ -260,6 +262,69 @@ fn a_game_goes_on_past_a_draw_that_nobody_claimed() {
 }
 
 #[test]
+fn a_piece_that_is_hung_in_a_lost_game_gets_a_remark() {
+    let reviewed = review("[FEN \"qq1r2k1/5pp1/7p/8/8/6PP/5P1K/4R3 w - - 0 1\"] Re8+ Rxe8");
+    assert!(reviewed.contains("Leaves the rook on e8 hanging"), "{reviewed}");
+}
+
+#[test]
+fn openings_are_named_where_the_file_has_no_name_and_sound_book_moves_are_not_marked() {
+    let gambit = "1. e4 e5 2. f4 exf4 3. Nf3 *";
+    let game = &json_review(gambit)["games"][0];
+    assert_eq!(
+        game["opening"],
+        json!({ "eco": "C34", "name": "King's Gambit Accepted: King's Knight's Gambit" })
+    );
+    assert_eq!(
+        (&game["moves"][2]["opening"]["eco"], &game["moves"][2]["mark"]),
+        (&json!("C30"), &Value::Null)
+    );
+    let reviewed = review(&format!("[ECO \"?\"]\n[Opening \"Mine\"]\n\n{gambit}"));
+    assert!(reviewed.starts_with("[ECO \"C34\"] [Opening \"Mine\"] 1. e4"), "{reviewed}");
+}
+
+#[test]
+fn a_players_faults_are_summed_up_and_saved_as_puzzles() {
+    let games = "[White \"A\"] [Black \"Bo\"] [Result \"1-0\"]\n1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 {[%clk 0:00:07.5]} 4. Qxf7# 1-0\n\n\
+        [White \"C\"] [Black \"D\"]\n1. d4   d5 *\n\n\
+        [White \"Bo\"] [Black \"C\"] [Result \"0-1\"] [FEN \"3r2k1/5pp1/7p/8/8/7P/5PP1/2Q3K1 w - - 0 30\"]\n\
+        30. Qd1 {[%clk 1:02:03]} Rxd1+ 0-1\n";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("puzzles.pgn");
+    let arguments = [&REVIEW[..], &["--player", "bo", "--puzzles", path.to_str().unwrap()]].concat();
+    let output = run(&[&arguments[..], &["--json"]].concat(), games.as_bytes());
+    let all: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let (coaching, said) = (&all["summary"]["coaching"], String::from_utf8(output.stderr).unwrap());
+    assert_eq!((list(&all["games"]).len(), &all["games"][0]["moves"][5]["clock"]), (2, &json!(7.5)));
+    assert_eq!(all["games"][1]["moves"][0]["clock"], 3723.0);
+    for (section, name, moves) in [
+        ("clock", "under 10 s", "3... Nf6"),
+        ("kinds", "mate allowed", "3... Nf6"),
+        ("themes", "threat overlooked", "3... Nf6"),
+        ("phases", "ending", "30. Qd1"),
+        ("slips", "winning, then lost", "30. Qd1"),
+    ] {
+        let group = list(&coaching[section]).iter().find(|group| group["name"] == name).expect(name);
+        let place = &coaching["positions"][group["positions"][0].as_u64().unwrap() as usize];
+        assert!(place["name"] == moves && said.contains(name), "{place} {said}");
+    }
+    let puzzles = fs::read_to_string(&path).unwrap();
+    assert!(
+        puzzles.contains("[Orientation \"black\"]") && puzzles.contains("30. Qd1 was played"),
+        "{puzzles}"
+    );
+    assert!(list(&json_review(&puzzles)["games"]).iter().all(|puzzle| puzzle["complete"] == true));
+    assert!(String::from_utf8(run(&arguments, games.as_bytes()).stdout).unwrap().contains("1. d4   d5 *"));
+
+    let unknown = run(&[&REVIEW[..], &["--player", "Bob"]].concat(), games.as_bytes());
+    let said = String::from_utf8(unknown.stderr).unwrap();
+    assert!(
+        !unknown.status.success() && said.contains("no game of \"Bob\"; its first players are \"A\", \"Bo\""),
+        "{said}"
+    );
+}
+
+#[test]
 fn input_without_a_game_is_an_error() {
     assert!(refusal(&["review", "-"]).contains("stdin is empty"));
     assert!(refusal(&["review", "missing.pgn"]).contains("cannot read missing.pgn"));
@@ -277,6 +342,8 @@ fn no_output_destroys_the_input() {
     for refused in [
         command().arg("review").arg(&input).arg("--html").arg(&link),
         command().arg("review").arg(&input).arg("--html").arg(&other),
+        command().arg("review").arg(&input).arg("--puzzles").arg(&link),
+        command().arg("review").arg(&input).arg("--puzzles").arg(&other).arg("-o").arg(&other),
         command().args(["review", "-", "--html"]).arg(&input).stdin(File::open(&input).unwrap()),
         command().arg("review").arg(&input).stdout(File::options().append(true).open(&input).unwrap()),
     ] {

@@ -29,6 +29,7 @@ pub enum Name {
     BishopPair,
     OpenFile,
     Development,
+    QueenTrade,
 }
 
 fn gather(squares: Bitboard, holds: impl Fn(Square) -> bool) -> Bitboard {
@@ -92,7 +93,7 @@ impl Name {
         let only_if = |holds: bool, squares: Bitboard| if holds { squares } else { Bitboard::EMPTY };
         let king = board.king_of(side).expect("a legal position");
         match self {
-            Self::Ending | Self::KingAttack => Bitboard::EMPTY,
+            Self::Ending | Self::KingAttack | Self::QueenTrade => Bitboard::EMPTY,
             Self::AdvancedPawn => passed_pawns(board, enemy, Rank::Sixth),
             Self::PassedPawn => passed_pawns(board, enemy, Rank::First),
             Self::Castling => {
@@ -169,7 +170,7 @@ impl Name {
     pub fn deed(self, board: &Board, side: Color, squares: Bitboard, new: Square) -> String {
         let (own, enemy) = (side_name(side), side_name(!side));
         match self {
-            Self::Ending | Self::KingAttack => format!("gives {enemy} an attack on the king"),
+            Self::Ending | Self::KingAttack | Self::QueenTrade => unreachable!("only a line shows it"),
             Self::AdvancedPawn => format!("gets {enemy} a passed pawn as far as {new}"),
             Self::PassedPawn => format!("gives {enemy} a passed pawn on {new}"),
             Self::Castling => format!("costs {own} the right to castle"),

@@ -263,7 +263,10 @@ impl<'a> Comparison<'a> {
         let is_slight =
             if loss.is_some() { is_pawn && (miss.is_none() || is_small_miss) } else { is_small_miss };
         let graver = (is_slight && self.gap() > MOST_FOR_A_PAWN).then(|| self.concession()).flatten();
+        let graver = graver
+            .filter(|graver| graver.facts.feature.as_ref().is_some_and(|feature| feature.name.is_grave()));
         let whole = match graver {
+            Some(graver) if self.gap() > 2 * MOST_FOR_A_PAWN => graver,
             Some(graver) if loss.is_none() => graver.and_misses(&whole),
             Some(Reason { text, refutation, .. }) => Reason {
                 text: format!("{} It also {}{}", whole.text, text[..1].to_lowercase(), &text[1..]),
@@ -278,6 +281,7 @@ impl<'a> Comparison<'a> {
     /// Where neither line wins anything.
     fn quiet_fault(&self) -> Reason {
         let (loss, idea) = (self.sacrifice().or_else(|| self.concession()), self.idea());
+        let loss = loss.or_else(|| self.allowed_sacrifice());
         let loss = loss.or_else(|| idea.is_none().then(|| self.lost_time()).flatten());
         let whole = match (loss.clone(), &idea) {
             (Some(loss), Some(idea)) => loss.and_misses(idea),

@@ -3,22 +3,35 @@
 use serde::Serialize;
 use shakmaty::Move;
 
-use super::{Comparison, Reason, centipawns, phrases};
+use super::{Comparison, Facts, Reason, centipawns, phrases};
 use crate::engine::{Value, pawns};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Parts {
     #[serde(skip_serializing_if = "Option::is_none")]
-    loses: Option<Loss>,
+    pub loses: Option<Loss>,
     #[serde(skip_serializing_if = "Option::is_none")]
     misses: Option<String>,
 }
 
 /// Neither field holds the best move, even as a later move of the line.
 #[derive(Clone, Debug, Serialize)]
-struct Loss {
-    text: String,
+pub struct Loss {
+    pub text: String,
     refutation: Vec<String>,
+}
+
+impl Reason {
+    /// What the move loses, without a word of the best move.
+    pub fn loss_text(&self) -> &str {
+        self.parts.loses.as_ref().map_or(&self.text, |loss| &loss.text)
+    }
+
+    /// Keeps only what a page shows: the sentence, its arrows and, where a lesson may need it, the loss.
+    pub fn brief(self, has_lesson: bool) -> Self {
+        let parts = Parts { loses: self.parts.loses.filter(|_| has_lesson), misses: None };
+        Self { better: Vec::new(), facts: Facts::default(), parts, ..self }
+    }
 }
 
 impl Comparison<'_> {

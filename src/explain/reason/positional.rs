@@ -3,7 +3,7 @@
 use serde::Serialize;
 use shakmaty::{Chess, Color, Position, Square};
 
-use super::course::{Course, lead};
+use super::course::{Course, exchange, lead};
 use super::features::{Name, besiegers};
 use super::motif::square_names;
 use super::threat::{self, mating_move};
@@ -11,8 +11,9 @@ use super::{Comparison, Facts, Kind, Reason, phrases};
 use crate::explain::wording::side_name;
 use crate::rules::after_null_move;
 
-/// A weakness must arise within the first of these plies, and last to the second.
-const SOON: usize = 7;
+/// A weakness must arise within the first of these plies, an attack or a trade within the second, and last to the third.
+const AT_ONCE: usize = 4;
+const SOON: usize = 6;
 const HORIZON: usize = 10;
 /// In centipawns: a smaller gap needs no cause, and a wider one has a graver cause than a file or a weak pawn.
 const LEAST_GAP: i32 = 30;
@@ -48,7 +49,20 @@ impl Course<'_> {
         let level = start.count().max(count(other, *others.last()?));
         let plies = *own.iter().rev().take_while(|&&plies| count(self, plies) > level).last()?;
         let squares = name.squares(&self.positions[plies], side);
-        let is_fair = plies <= SOON
+        // What a side does to itself later on is its own choice, and not this move's doing.
+        let cause = (0..plies).rfind(|&ply| count(self, ply) <= level)?;
+        let is_recapture =
+            || self.moves[cause].is_capture() && self.moves[cause].to() == self.moves[cause - 1].to();
+        let is_imposed = cause == 0 || self.positions[cause].turn() != side || is_recapture();
+        let is_even =
+            |at: usize| (lead(&self.positions[at], side) - lead(&self.positions[0], side)).abs() <= 1;
+        let stays_home =
+            || self.positions[0].board().king_of(side) == self.positions[plies].board().king_of(side);
+        let is_fair = cause < AT_ONCE
+            && plies <= SOON
+            && is_imposed
+            && (is_even(plies) || name.is_grave())
+            && (name != Name::KingShelter || stays_home())
             && other.moves.len() >= plies
             && others.iter().all(|&at| at < plies || count(other, at) < squares.count())
             && (name != Name::Castling || self.positions[0].castles().has_color(side));
@@ -59,11 +73,11 @@ impl Course<'_> {
         Some(Feature { name, squares: squares.into_iter().collect(), plies, deed })
     }
 
-    /// How soon two pieces or more bear on the king of `side`, after two checks or threats of mate; or the queen and two.
+    /// How soon two pieces or more bear on the king of `side`, after two checks or threats of mate, or three after one.
     fn attack(&self, side: Color) -> Option<usize> {
         let mut blows = 0;
         let at_first = besiegers(self.positions[0].board(), side).count();
-        self.turns(!side, SOON + 1).map(|ply| ply + 1).find(|&plies| {
+        self.turns(!side, SOON).map(|ply| ply + 1).find(|&plies| {
             let (position, board) = (&self.positions[plies], self.positions[plies].board());
             let attackers = besiegers(board, side);
             let threatens_mate =
@@ -72,15 +86,30 @@ impl Course<'_> {
             let is_massed = attackers.count() > at_first.max(2) && (attackers & board.queens()).any();
             let has_force =
                 (board.by_color(!side) & !board.pawns()).count() > 3 || board.by_piece((!side).queen()).any();
-            has_force && attackers.more_than_one() && (blows >= 2 || is_massed)
+            has_force && attackers.more_than_one() && (blows >= 2 || (is_massed && blows > 0))
         })
+    }
+
+    /// How soon both queens are gone.
+    fn queen_trade(&self, within: usize) -> Option<usize> {
+        let queens = |plies: usize, side: Color| self.positions[plies].board().by_piece(side.queen()).count();
+        let is_traded = |&plies: &usize| {
+            Color::ALL.into_iter().all(|side| (queens(0, side), queens(plies, side)) == (1, 0))
+        };
+        (1..=self.moves.len().min(within)).find(is_traded)
+    }
+
+    /// Whether the move at `ply` offers a piece or the exchange, and the line takes it.
+    fn offers(&self, ply: usize) -> bool {
+        self.moves.get(ply + 1).is_some_and(|answer| answer.to() == self.moves[ply].to())
+            && exchange(&self.positions[ply], self.moves[ply]) <= -2
     }
 
     /// How soon even trades bring a simpler kind of ending, and what it is called.
     fn simplification(&self) -> Option<(usize, &'static str)> {
         let start = &self.positions[0];
         let is_simpler = |&plies: &usize| ending(&self.positions[plies]).0 > ending(start).0;
-        let plies = self.quiet_plies().into_iter().filter(|&plies| plies <= SOON - 2).find(is_simpler)?;
+        let plies = self.quiet_plies().into_iter().filter(|&plies| plies < SOON).find(is_simpler)?;
         let is_even = (lead(&self.positions[plies], start.turn()) - lead(start, start.turn())).abs() <= 1;
         is_even.then(|| (plies, ending(&self.positions[plies]).1))
     }
@@ -124,7 +153,15 @@ impl Comparison<'_> {
         let mut names =
             Name::LASTING.into_iter().filter(|name| name.is_grave() || self.gap() <= MOST_SLIGHT_GAP);
         (self.gap() >= LEAST_GAP).then_some(())?;
-        trade().or_else(attack).or_else(|| names.find_map(|name| course.weakness(other, side, name)))
+        let queens = || {
+            let plies = course.queen_trade(AT_ONCE).filter(|_| other.queen_trade(HORIZON).is_none())?;
+            (other.moves.len() >= SOON)
+                .then(|| whole(Name::QueenTrade, plies, "leads to a trade of queens".into()))
+        };
+        trade()
+            .or_else(attack)
+            .or_else(|| names.find_map(|name| course.weakness(other, side, name)))
+            .or_else(queens)
     }
 
     fn rest(&self, course: &Course, plies: usize) -> String {
@@ -142,6 +179,16 @@ impl Comparison<'_> {
             shown,
             Facts { feature: Some(feature), ..Facts::default() },
         ))
+    }
+
+    /// The reply is a sacrifice that works.
+    pub(super) fn allowed_sacrifice(&self) -> Option<Reason> {
+        let is_new = self.own.offers(1) && self.best.moves.get(1) != self.own.moves.get(1);
+        let shown = &self.own.moves[..self.own.moves.len().min(SOON)];
+        (is_new && self.gap() >= LEAST_GAP && self.scores_of(!self.mover).0 != 0).then(|| {
+            let text = format!("Allows a sacrifice: {}", self.words(shown, 1, shown.len()));
+            self.against(Kind::AllowsThreat, text, shown, Facts::default())
+        })
     }
 
     /// The reply comes with a threat, and so gains time.
@@ -180,8 +227,15 @@ impl Comparison<'_> {
             self.prevents_reply()
                 .then(|| said(format!("prevents {}", self.words(self.own.moves, 1, 2)), 1, None))
         };
+        let offers = || {
+            let plies = self.best.moves.len().min(SOON - 1);
+            self.best
+                .offers(0)
+                .then(|| said(format!("is a sacrifice{}", self.rest(&self.best, plies)), plies, None))
+        };
         let feature = self.feature(!self.mover);
         (feature.clone().filter(|feature| feature.name.is_grave()).map(gains))
+            .or_else(offers)
             .or_else(threatens)
             .or_else(prevents)
             .or_else(|| feature.map(gains))

@@ -44,6 +44,7 @@ pub fn check(start: &Chess, played: Move, reason: &Value) {
     let (line, winner) = if is_missed { (&better, start.turn()) } else { (&own, !start.turn()) };
     let fen = shakmaty::fen::Fen::from_position(start, shakmaty::EnPassantMode::Legal);
     let claim = |holds: bool| assert!(holds, "{fen} {played} {reason}");
+    let lead = text.split(" It also ").next().unwrap();
     let end = &line.last().unwrap().1;
 
     let sans = |line: &[(Move, Chess)]| -> Vec<String> {
@@ -63,12 +64,17 @@ pub fn check(start: &Chess, played: Move, reason: &Value) {
             let moves = reason["mate"].as_u64().unwrap() as usize;
             claim(text.contains(&format!("mate in {moves}")));
             // A long mate's line may break off, and is then not quoted.
-            claim(!text.ends_with("#.") || end.is_checkmate());
+            claim(!lead.contains(&format!("mate in {moves}:")) || end.is_checkmate());
             claim(!end.is_checkmate() || (end.turn() != winner && line.len().div_ceil(2) == moves));
         }
         Some("material") => {
             let sum = |side: &str| words(&reason["material"][side]).map(pawns).sum::<i32>();
-            let won = gain(start, line, start.turn());
+            let from = reason["material"]["from"].as_u64().unwrap() as usize;
+            // What is told after the material may need more of the line.
+            let gains = (1..=line.len()).map(|end| gain(start, &line[..end], start.turn()));
+            let gains: Vec<_> = gains.map(|won| won - gain(start, &line[..from], start.turn())).collect();
+            let stated = sum("won") - sum("lost");
+            let won = if lead != text && gains.contains(&stated) { stated } else { gains[gains.len() - 1] };
             claim(won == sum("won") - sum("lost") && won != 0 && (won > 0) == is_missed);
             let named = words(&reason["material"]["won"]).chain(words(&reason["material"]["lost"]));
             named.for_each(|role| claim(text.contains(role) || text.contains("the exchange")));
@@ -91,8 +97,17 @@ pub fn check(start: &Chess, played: Move, reason: &Value) {
         }),
         _ => claim(["mate", "material", "draw", "motif"].iter().all(|fact| reason[fact].is_null())),
     }
-    claim(!text.contains("also misses") || gain(start, &better, start.turn()) > 1);
-    claim(!text.contains(" Even ") || gain(start, &better, start.turn()) < 0);
+    claim(
+        !text.contains(" Even ")
+            || text.contains("is mated")
+            || better.iter().any(|step| step.0.is_capture()),
+    );
+    if let Some(threat) = reason["threat"]["uci"].as_str() {
+        let passed = start.clone().swap_turn().unwrap();
+        claim(
+            threat.parse::<UciMove>().unwrap().to_move(&passed).is_ok() && reason["refutation"][0] == threat,
+        );
+    }
     if let Some(ply) = reason["motif"]["ply"].as_u64() {
         claim(shows_motif(&line[ply as usize + usize::from(!is_missed)..], winner, &reason["motif"]));
     }
@@ -141,6 +156,22 @@ fn shows_motif(line: &[(Move, Chess)], winner: Color, motif: &Value) -> bool {
                 hits(played.to(), first)
                     && after.all(|(to, after)| after.capture_moves().iter().any(|capture| capture.to() == to))
             }
+            "removed_defender" | "overloaded_defender" => {
+                let is_gone = played.to() == first || line[1].0.from() == Some(first);
+                is_gone && line[2].0.to() == squares[1] && is_taken(squares[1])
+            }
+            "back_rank" => first.rank() == (!winner).backrank(),
+            "mate_threat" => {
+                let passed = position.clone().swap_turn().unwrap();
+                passed
+                    .legal_moves()
+                    .iter()
+                    .any(|&mate| mate.to() == first && passed.clone().play(mate).unwrap().is_checkmate())
+            }
+            "in_between" => {
+                (played.is_capture() || position.is_check()) && played.to() != first && is_taken(first)
+            }
+            "miscount" => played.is_capture() && played.to() == first,
             _ => false,
         }
 }

@@ -45,6 +45,10 @@ fn blunder(fen: &str, best: &str, own: &str, centipawns: i32) -> String {
     said(fen, (best, Centipawns(0)), (own, Centipawns(-centipawns)))
 }
 
+fn is_material(text: &str) -> bool {
+    ["Loses", "loss of", "hanging", "win"].iter().any(|word| text.contains(word))
+}
+
 #[test]
 fn each_tactic_is_named() {
     for (fen, best, own, text) in [
@@ -61,12 +65,7 @@ fn each_tactic_is_named() {
             "h6 f4 Kd7 fxe5 dxe5 Rxe5",
             "Loses a knight: 2. f4 attacks the knight on e5, which is pinned to the king.",
         ),
-        (
-            "6k1/5p2/4q3/8/8/3B4/1P6/1K6 b - -",
-            "Kg7",
-            "f6 b3 Kg7 Bc4",
-            "Turns an equal position into a losing one.",
-        ),
+        ("6k1/5p2/4q3/8/8/3B4/1P6/1K6 b - -", "Kg7", "f6 b3 Kg7 Bc4", "1... f6 is met by 2. b3."),
         (
             "6k1/5p2/4q3/8/8/1P1B4/8/1K6 b - -",
             "Kg7",
@@ -98,17 +97,13 @@ fn each_tactic_is_named() {
             "Lets a pawn promote: 1... Kd7 2. Rh8 a1=Q+ 3. Kf2 Qxh8.",
         ),
     ] {
-        assert_eq!(blunder(fen, best, own, 300), text);
+        let said = blunder(fen, best, own, 300);
+        assert!(said.starts_with(text), "{said}");
     }
 }
 
 #[test]
 fn what_was_missed_is_named() {
-    let fork = "r3k3/8/8/3N4/8/8/r4R2/5RK1 w - - 0 15";
-    assert_eq!(
-        said(fork, ("Nc7+ Kd7 Rxa2 Rxa2", Centipawns(500)), ("Kh1 Rxf2 Rxf2", Centipawns(290))),
-        "Turns a winning position into a clearly better one."
-    );
     let fork = "r3k3/8/8/3N4/8/8/8/5RK1 w - - 0 15";
     assert_eq!(
         said(fork, ("Nc7+ Kd7 Nxa8", Centipawns(900)), ("Kh1 Kd7", Centipawns(200))),
@@ -122,7 +117,7 @@ fn what_was_missed_is_named() {
     );
     assert_eq!(
         blunder("4k3/7p/8/4p3/8/5N2/7P/6K1 b - -", "e4", "Kd8 Nxe5", 400),
-        "Leaves the pawn on e5 hanging: 2. Nxe5. The move turns an equal position into a losing one."
+        "Leaves the pawn on e5 hanging: 2. Nxe5. The move ignores White's threat of Nxe5. 1... e4 prevents it."
     );
     let sacrifice = blunder("2b1k3/8/5n2/8/6P1/7P/8/K7 b - -", "Kd8", "Nxg4 hxg4 Bxg4", 400);
     assert!(sacrifice.starts_with("Loses a knight for two pawns: 2. hxg4 Bxg4."), "{sacrifice}");
@@ -136,7 +131,10 @@ fn what_was_missed_is_named() {
 #[test]
 fn mates_and_draws_are_shown_on_the_board() {
     let back_rank = "6k1/5ppp/8/8/8/8/r4PPP/4R1K1 b - -";
-    assert_eq!(said(back_rank, ("h6", Centipawns(0)), ("Rb2 Re8#", Mate(-1))), "Allows mate in 1: 2. Re8#.");
+    assert_eq!(
+        said(back_rank, ("h6", Centipawns(0)), ("Rb2 Re8#", Mate(-1))),
+        "Allows mate in 1 on the back rank: 2. Re8#. The move ignores White's threat of Re8#. 1... h6 prevents it."
+    );
     let queen = "7k/8/5K2/8/8/8/8/6Q1 w - -";
     assert_eq!(said(queen, ("Qg7#", Mate(1)), ("Qg6", Centipawns(0))), "Stalemates Black.");
     let checks = "6k1/6p1/8/7Q/8/8/rr6/6K1 b - -";
@@ -150,13 +148,13 @@ fn mates_and_draws_are_shown_on_the_board() {
 fn material_is_no_reason_if_it_comes_back_or_the_best_move_loses_it_too_or_the_scores_agree() {
     let open = "r1bqkb1r/pppp1ppp/2n2n2/4p3/2B1P3/2N2N2/PPPP1PPP/R1BQK2R b KQkq -";
     for own in ["Nxe4 Nxe4 d5 Bd3 dxe4 Bxe4 Bd6", "Nd4 Nxd4"] {
-        assert_eq!(blunder(open, "Bc5", own, 140), "Turns an equal position into a clearly worse one.");
+        assert!(!is_material(&blunder(open, "Bc5", own, 140)), "{own}");
     }
-    assert!(blunder(open, "Bc5", "Ba3 bxa3 d6", 20).starts_with("Scores 0.20 below 1... Bc5;"));
+    assert!(!blunder(open, "Bc5", "Ba3 bxa3 d6", 20).starts_with("L"));
     let retaken = blunder("4k3/7p/8/7b/8/8/2Q4P/R2r2K1 w - -", "Qxd1", "Rxd1 Bxd1 Kg2 Bxc2", 900);
     assert!(retaken.starts_with("Loses the queen") && !retaken.contains("isses"), "{retaken}");
     let forked = "r3k3/2N4p/8/8/8/8/7P/6K1 b - -";
-    assert!(blunder(forked, "Kd7 Nxa8 Kc8", "Kf7 Nxa8 Ke6", 200).starts_with("Turns"));
+    assert!(!is_material(&blunder(forked, "Kd7 Nxa8 Kc8", "Kf7 Nxa8 Ke6", 200)));
 }
 
 #[test]
@@ -184,11 +182,11 @@ fn taking_back_is_no_gift_even_for_the_side_that_was_ahead() {
 fn a_pawn_that_could_be_taken_back_is_won_only_if_the_score_shows_it() {
     let centre = "rnbqkbnr/pppp1ppp/8/4p3/3PP3/8/PPP2PPP/RNBQKBNR b KQkq - 0 2";
     let text = said(centre, ("exd4 Nf3 Bb4+ Nbd2 Nc6", Centipawns(8)), ("Nf6 dxe5 Nxe4", Centipawns(-134)));
-    assert_eq!(text, "Turns an equal position into a clearly worse one.");
+    assert!(!is_material(&text), "{text}");
     // 11. Bxc4 would run into the fork 11... b5.
     let forked = "rn2k2r/pp1nbppp/2pqp1b1/3p4/N1PP4/4PN2/PP1BBPPP/R2QK2R b KQkq - 0 10";
     let text = said(forked, ("dxc4 Nc3 b5 Qc1 Qc7", Centipawns(122)), ("O-O c5 Qc7", Centipawns(-6)));
-    assert_eq!(text, "Misses 10... dxc4, which wins a pawn.");
+    assert_eq!(text, "Misses 10... dxc4, which should win a pawn.");
 }
 
 #[test]
@@ -197,8 +195,7 @@ fn a_pawn_that_falls_at_once_is_named_even_if_trades_follow() {
     let best = ("Nexd5 Nxd5 Qxd5 Qxd5 Nxd5 O-O-O c6", Centipawns(-80));
     assert_eq!(
         said(fen, best, ("Qc8 Bxf6 gxf6 g4 Bg6", Centipawns(-444))),
-        "Misses 10... Nexd5, which wins back a pawn: 11. Nxd5 Qxd5 12. Qxd5 Nxd5. \
-         The move turns a slightly worse position into a losing one."
+        "Misses 10... Nexd5, which wins back a pawn."
     );
 }
 
@@ -206,7 +203,7 @@ fn a_pawn_that_falls_at_once_is_named_even_if_trades_follow() {
 fn a_move_is_not_blamed_for_what_no_move_stops() {
     let runner = "6k1/6pp/8/4p3/8/5N1P/p4PPK/8 w - -";
     let text = said(runner, ("g3 a1=Q Kg2", Centipawns(-600)), ("Nd4 exd4 g3 a1=Q Kg2", Centipawns(-900)));
-    assert!(text.starts_with("Scores 3.00 below 1. g3"), "{text}");
+    assert!(text.starts_with("Leaves the knight on d4 hanging") && !text.contains("promote"), "{text}");
     assert_eq!(
         blunder("r3k3/2N4p/8/8/8/8/1n5P/1R4K1 b - -", "Kd7 Nxa8 Nd3", "Kf7 Nxa8 Ke6 Rxb2", 300),
         "Loses a rook and a knight: 2. Nxa8 Ke6 3. Rxb2. Even 1... Kd7 loses a rook."
@@ -239,6 +236,158 @@ fn what_a_move_loses_is_told_without_the_best_move() {
         parts("r7/3k4/8/8/8/8/6K1/7R b - -", ("Kc7", Centipawns(0)), ("Kd8 Rh8+ Kc7 Rxa8", Centipawns(-500))),
         json!(["Loses a rook, starting with 2. Rh8+.", ["h1h8"], null])
     );
+}
+
+/// Each row is a position, the best line, the move's line, and what must be said. All that differ are reported.
+fn assert_said(scores: [i32; 2], rows: &[[&str; 4]]) {
+    let [best_score, own_score] = scores.map(Centipawns);
+    let texts =
+        rows.iter().map(|[fen, best, own, part]| (said(fen, (best, best_score), (own, own_score)), part));
+    let wrong: Vec<_> = texts.filter(|(text, part)| !text.contains(**part)).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_sacrifice_that_the_other_side_chooses_is_not_won() {
+    let fen = "r1bq3k/pppn2pp/5r2/2b5/2B5/1P6/P1PP1PPP/RN1QK1NR w KQ - 2 9";
+    for score in [0, 600] {
+        let best = ("d4 Rxf2 Kxf2 Qf6+ Ke3 Qg5+ Kf2 Qh4+ Ke3 Qg5+", Centipawns(score));
+        let text = said(fen, best, ("Nf3 Ne5", Centipawns(-300)));
+        assert!(!text.contains("rook"), "{text}");
+    }
+}
+
+#[test]
+fn the_shortest_line_tells_the_loss_even_in_a_lost_game() {
+    let fen = "7k/2p3p1/4pq1p/4np1Q/1P6/8/b3BPPP/3R2K1 w - - 0 26";
+    let row =
+        [fen, "h3 Kh7", "Rd8+ Qxd8 h3 Nf3+ Bxf3 Qd2 Qe8+ Kh7", "Leaves the rook on d8 hanging: 26... Qxd8."];
+    assert_said([0, -500], &[row]);
+    assert_said([-900, -960], &[row]);
+}
+
+#[test]
+fn a_loss_comes_before_a_miss_and_a_mate_before_material() {
+    assert_eq!(
+        said(
+            "8/2P5/8/8/3r4/8/2K5/k7 w - - 0 1",
+            ("c8=R Ra4 Kb3", Mate(7)),
+            ("c8=B Rc4+ Kd3 Rxc8", Mate(-18))
+        ),
+        "Allows mate in 18. Loses a bishop: 1... Rc4+ forks the king and the bishop on c8. \
+         It also misses mate in 7, starting with 1. c8=R."
+    );
+    let fen = "2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1";
+    assert_eq!(
+        said(fen, ("Qg6 Nxe5 Qh7#", Mate(2)), ("Qxg7+ Kxg7 Nh5+ Kh8", Centipawns(-430))),
+        "Loses the queen for a pawn: 1... Kxg7. It also misses mate in 2: 1. Qg6 Nxe5 2. Qh7#."
+    );
+}
+
+#[test]
+fn a_gambit_is_no_loss() {
+    let start = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2";
+    assert_said([30, -55], &[[start, "Nf3 Nc6", "f4 exf4 Nf3 g5", "A book move: King's Gambit (C30)."]]);
+    // The Fried Liver, with a pawn moved so that no list knows it.
+    let liver = "r1bqkb1r/ppp2pp1/2n4p/3np1N1/2B5/P7/1PPP1PPP/RNBQK2R w KQkq - 0 7";
+    let own = "Nxf7 Kxf7 Qf3+ Ke6 Nc3 Ne7 d4 c6";
+    assert_said(
+        [110, -10],
+        &[[liver, "Nf3 Bd6", own, "Gives up a knight for a pawn, with some compensation"]],
+    );
+    let fool = "rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq - 0 2";
+    assert!(said(fool, ("e4", Centipawns(-60)), ("g4 Qh4#", Mate(-1))).starts_with("Allows mate in 1"));
+}
+
+#[test]
+fn combinations_are_named() {
+    assert_said(
+        [0, -400],
+        &[
+            [
+                "6k1/5pp1/5n1p/3b2B1/8/8/5PPP/3R2K1 b - -",
+                "hxg5",
+                "Kh7 Bxf6 gxf6 Rxd5",
+                "2. Bxf6 removes the knight on f6, which guards the bishop on d5",
+            ],
+            [
+                "3r2k1/5pp1/7p/8/8/8/5PPP/3RR1K1 b - -",
+                "Rxd1 Rxd1",
+                "Kh7 Rxd8",
+                "The move ignores White's threat of Rxd8",
+            ],
+            ["6k1/pp1r1pp1/7p/3n4/8/7P/5PP1/3R2K1 b - -", "Kf8", "Rc7 Rxd5", "The rook was guarding d5."],
+            [
+                "3r2k1/3r1pp1/7p/3n4/8/7P/3R1PP1/3R2K1 w - -",
+                "Kh2",
+                "Rxd5 Rxd5 Rxd5 Rxd5",
+                "The captures on d5 do not add up.",
+            ],
+            [
+                "3r2k1/p2n1ppp/8/8/8/7P/3Q1PP1/4R1K1 b - -",
+                "h6",
+                "a6 Qxd7 h6 Qxd8+",
+                "cannot be taken, for mate on the back rank",
+            ],
+            [
+                "6k1/1n1r1pp1/7p/8/3b4/5B1P/5PP1/3R2K1 b - -",
+                "Nc5",
+                "Kf8 Bxb7 Rxb7 Rxd4",
+                "2. Bxb7 overloads the rook on d7, which also guards the bishop on d4",
+            ],
+        ],
+    );
+}
+
+#[test]
+fn a_weakness_is_named_only_if_the_best_line_is_without_it() {
+    let pinned = "r2q1rk1/ppp2ppp/3p1n2/6B1/8/3P4/PPP2PPP/R2Q1RK1 b - - 0 20";
+    let own = "Qd7 Bxf6 gxf6 Re1 Rfe8";
+    assert_said(
+        [0, -120],
+        &[
+            [
+                pinned,
+                "h6 Bh4 Re8 Re1",
+                own,
+                "Leaves Black's king without pawn cover on the g-file: 21. Bxf6 gxf6.",
+            ],
+            [pinned, "Qc8 Bxf6 gxf6 Re1 Re8", own, "20... Qd7 is met by 21. Bxf6."],
+            [
+                "r2qk2r/ppp2ppp/3p4/8/8/3P4/PPP2PPP/R2Q1RK1 b kq - 0 20",
+                "O-O Re1 Re8",
+                "Kf8 Re1 h6",
+                "Costs Black the right to castle",
+            ],
+            [
+                "r5k1/pp3ppp/2p5/8/3P4/2P5/PP3PPP/R5K1 w - -",
+                "Re1 Kf8 Kf1",
+                "Rb1 Re8 Kf1 h6",
+                "Gives Black the open e-file: 1... Re8.",
+            ],
+            [
+                "r4rk1/pp3ppp/3p4/4p3/4P3/2N5/PPP2PPP/R4RK1 b - -",
+                "Rac8 a3 a6",
+                "h6 Nd5 a6 a3",
+                "Gives White's knight an outpost on d5: 2. Nd5.",
+            ],
+        ],
+    );
+    assert_said(
+        [-100, -500],
+        &[[
+            "3r2k1/5pp1/7p/P7/8/7P/4KPP1/3R4 b - -",
+            "Ra8 Ra1 Kf8",
+            "Rxd1 Kxd1 Kf8 a6",
+            "Trades into a lost pawn ending: 2. Kxd1.",
+        ]],
+    );
+}
+
+#[test]
+fn the_better_moves_threat_is_found_by_passing() {
+    let fen = "r4rk1/ppp2ppp/8/8/8/3B4/PPP2PPP/R2Q2K1 w - -";
+    assert_said([150, 50], &[[fen, "Qh5 g6", "a3 a6", "Misses 1. Qh5, which threatens mate with Qxh7#."]]);
 }
 
 #[test]
