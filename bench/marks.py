@@ -79,14 +79,15 @@ def share(name: str, verdicts: list[bool], target: float) -> tuple[bool, str]:
 def verdicts(all_cases: list[Case], start_score: int) -> Iterator[tuple[bool, str]]:
     faulty = sum(case.judged_loss >= DESERVED for case in all_cases)
     yield faulty >= FAULTY_MOVES, f"{faulty} of {len(all_cases)} moves lose {DESERVED} points or more"
-    yield share("marks deserved", [case.judged_loss >= DESERVED for case in all_cases if case.is_marked], 0.9)
     yield share(
-        "marks given where owed", [case.is_marked for case in all_cases if case.judged_loss >= OWED], 0.9
+        "marks deserved", [case.judged_loss >= DESERVED for case in all_cases if case.is_marked], 0.92
     )
-    blunders = [case.review for case in all_cases if case.review["mark"] == "??"]
     yield share(
-        "blunders with a reason", [move["reason"]["kind"] not in VAGUE_KINDS for move in blunders], 0.7
+        "marks given where owed", [case.is_marked for case in all_cases if case.judged_loss >= OWED], 0.92
     )
+    for mark, target in (("??", 0.95), ("?", 0.8)):
+        kinds = [case.review["reason"]["kind"] for case in all_cases if case.review["mark"] == mark]
+        yield share(f"{mark} with a concrete reason", [kind not in VAGUE_KINDS for kind in kinds], target)
     for phase in ("opening", "middlegame", "ending"):
         level = [
             case for case in all_cases if case.review["phase"] == phase and abs(case.judged_score) <= LEVEL

@@ -52,7 +52,12 @@ def keeps(before: chess.pgn.GameNode, after: chess.pgn.GameNode) -> bool:
 def is_same(before: chess.pgn.Game, after: chess.pgn.Game) -> bool:
     is_scored = all(node.eval() is not None or node.board().is_checkmate() for node in after.mainline())
     same_moves = list(before.mainline_moves()) == list(after.mainline_moves())
-    return before.headers == after.headers and same_moves and is_scored and keeps(before, after)
+    added = {name for name in ("ECO", "Opening") if before.headers.get(name, "?") in ("", "?")}
+    same_tags = all(
+        before.headers.get(name) == after.headers.get(name)
+        for name in {*before.headers, *after.headers} - added
+    )
+    return same_tags and same_moves and is_scored and keeps(before, after)
 
 
 def check_same(candor: str, path: Path) -> bool:

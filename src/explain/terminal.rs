@@ -21,13 +21,13 @@ const ORANGE: Style = Style::new().color256(208).bold();
 
 /// Every move and how the choice changed, or else the case against each move of `why`.
 pub fn write(out: &mut impl Write, game: &Game, analysis: &Analysis, why: &[Step]) -> io::Result<()> {
-    if let Some(Opening { eco, name }) = Opening::of(game.position()) {
-        writeln!(out, "{name} ({eco}).")?;
-    }
     if let Some(ending) = &analysis.ending {
         writeln!(out, "The game is over: {ending}.")?;
     }
     let Some(last) = analysis.depths.last() else { return Ok(()) };
+    if let Some(Opening { eco, name }) = Opening::of(game.position()) {
+        writeln!(out, "{name} ({eco}).")?;
+    }
     writeln!(
         out,
         "{0} to move. Depth {1}, {2} nodes, {3} ms, confidence {4:.0}%. Scores are for {0}.\n",

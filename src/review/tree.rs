@@ -7,7 +7,7 @@ use crate::explain::analysis::Analysis;
 use crate::rules::Game;
 
 /// The moves whose replies are kept, besides the played one, and how many of each's at the earlier depths.
-const LEADING_MOVES: usize = 3;
+const LEADING_MOVES: usize = 5;
 const LEADING_REPLIES: usize = 3;
 
 pub fn packed_tree(game: &Game, played: Move, tables: &[Report]) -> String {

@@ -266,7 +266,7 @@ fn tables_merge_into_one_that_no_shallower_score_leads() {
         r#"e4 {"cp":30} The best move."#,
         r#"d4 {"cp":30} No better than 1. e4, and perhaps worse."#,
         r#"Nf3 {"cp":20} About as good as 1. e4."#,
-        r#"f3 {"cp":-200} Turns an equal position into a clearly worse one."#,
+        r#"f3 {"cp":-200} 1. f3 scores 2.30 below 1. e4."#,
     ];
     assert_eq!([merged(&[&deep, &shallow]), merged(&[&shallow, &deep])], [expected; 2]);
     for (other, leader) in [

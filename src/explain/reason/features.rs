@@ -8,6 +8,8 @@ use super::phrases::{listed, role_name};
 use crate::board::{around, sideways};
 use crate::explain::wording::side_name;
 
+/// An isolated pawn there seldom decides anything.
+const RIM: Bitboard = Bitboard(0x8181_8181_8181_8181);
 const LAST_DEVELOPING_MOVE: u32 = 16;
 
 /// In the order in which a coach would name them.
@@ -24,8 +26,8 @@ pub enum Name {
     ShutIn,
     SeventhRank,
     Outpost,
-    IsolatedPawn,
     DoubledPawns,
+    IsolatedPawn,
     BishopPair,
     OpenFile,
     Development,
@@ -72,8 +74,8 @@ impl Name {
         Self::ShutIn,
         Self::SeventhRank,
         Self::Outpost,
-        Self::IsolatedPawn,
         Self::DoubledPawns,
+        Self::IsolatedPawn,
         Self::BishopPair,
         Self::OpenFile,
         Self::Development,
@@ -143,7 +145,7 @@ impl Name {
             }),
             Self::IsolatedPawn => only_if(
                 pawns.count() >= 4,
-                gather(pawns & !passed_pawns(board, side, Rank::First), |pawn| {
+                gather(pawns & !passed_pawns(board, side, Rank::First) & !RIM, |pawn| {
                     (sideways(file_of(pawn)) & pawns).is_empty()
                 }),
             ),

@@ -63,7 +63,7 @@ impl Course<'_> {
         }
         let is_answered = self.moves.get(plies).is_some_and(changes_material);
         let is_losers_turn = position.turn() != side;
-        if !is_losers_turn && is_answered && self.moves[plies].to() == last.to() {
+        if is_answered && self.moves[plies].to() == last.to() {
             return None;
         }
         let is_open = is_answered || cheapest_recapture(position, last).is_some();

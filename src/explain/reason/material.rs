@@ -62,6 +62,7 @@ impl Comparison<'_> {
             if side == self.mover { course.hauls(side, self.shared_plies()) } else { self.own_hauls() };
         let others = if hauls.is_empty() { Vec::new() } else { other.hauls(side, self.shared_plies()) };
         let same = others.iter().filter(|same| same.is_kept).map(|same| same.net).max().unwrap_or(0);
+        let most = hauls.iter().map(|haul| haul.net).max().unwrap_or(0);
         let mut found: Option<Claim> = None;
         for haul in hauls {
             let first = found.as_ref().map(|first| first.haul.net);
@@ -70,6 +71,10 @@ impl Comparison<'_> {
                 Some(pawns @ ..3) => (pawns + 2, Certainty::Line),
                 Some(piece) => (piece + 4, Certainty::Forced),
             };
+            // A piece may fall on top of what both lines lose.
+            let is_extra =
+                most - same >= haul.net && others.iter().all(|same| same.taken.first() != haul.taken.first());
+            let same = if is_extra && haul.plies <= 2 && haul.net >= 3 { 0 } else { same };
             let claim = (haul.net >= least).then(|| self.borne_out(haul, same)).flatten();
             found = claim.filter(|claim| claim.certainty >= certainty).or(found);
         }
@@ -94,8 +99,8 @@ impl Comparison<'_> {
         let is_shown =
             score >= SHOWN * ahead && (gap >= (15 + 30 * more).min(150) || (is_decided && is_at_once));
         // A lead that the score knows nothing of has been paid for.
-        let is_hollow =
-            haul.plies > 1 && !is_at_once && (score < 100 * ahead - 300 || (score == 0 && ahead > 1));
+        let is_unfelt = score < 100 * ahead - 300 && !(is_loss && is_paid(haul.net));
+        let is_hollow = haul.plies > 1 && !is_at_once && (is_unfelt || (score == 0 && ahead > 1));
         let is_gambit = !haul.is_safe && score < 100 * ahead - 50;
         let is_bound_to_promote = haul.promotes && other.promotes(side);
         let is_felt = is_paid(more) || (is_shown && (haul.is_kept || is_at_once));

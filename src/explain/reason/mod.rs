@@ -394,7 +394,7 @@ impl<'a> Comparison<'a> {
             Some(lost) => {
                 let loss = self.loss(lost);
                 Reason {
-                    text: format!("Allows mate in {}. {}", -moves, loss.text),
+                    text: format!("Allows mate in {}, and l{}", -moves, &loss.text[1..]),
                     kind: Kind::AllowsMate,
                     ..loss
                 }

@@ -125,7 +125,7 @@ fn ending(position: &Chess) -> (u8, &'static str) {
         1..=2 if pieces == board.rooks() => (2, "rook ending"),
         1..=2 => (2, "ending"),
         3..=6 => (1, "ending"),
-        _ => (0, ""),
+        _ => (1, "position without queens"),
     }
 }
 

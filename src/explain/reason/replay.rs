@@ -57,7 +57,12 @@ pub fn check(start: &Chess, played: Move, reason: &Value) {
     let known = [sans(&own), sans(&better)].concat();
     for pair in text.split(' ').collect::<Vec<_>>().windows(2) {
         let is_number = pair[0].ends_with('.') && pair[0].trim_end_matches('.').parse::<u32>().is_ok();
-        claim(!is_number || known.iter().any(|san| san == pair[1].trim_end_matches(['.', ',', ':', ';'])));
+        let is_word = pair[1].chars().all(char::is_alphabetic);
+        claim(
+            !is_number
+                || is_word
+                || known.iter().any(|san| san == pair[1].trim_end_matches(['.', ',', ':', ';'])),
+        );
     }
     match kind.split_once('_').map(|(_, fact)| fact) {
         Some("mate") => {

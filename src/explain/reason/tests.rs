@@ -51,7 +51,7 @@ fn is_material(text: &str) -> bool {
 
 #[test]
 fn each_tactic_is_named() {
-    for (fen, best, own, text) in [
+    let rows = [
         (
             "4k3/5ppp/5n2/8/4P3/8/5PPP/3Q2K1 b - - 0 11",
             "h6",
@@ -88,7 +88,7 @@ fn each_tactic_is_named() {
             "2k5/ppp5/8/8/8/4B3/8/6K1 w - -",
             "Kf2",
             "Bxa7 b6 Kf2 Kb7 Ke3 Kxa7",
-            "Loses a bishop for a pawn: after 1... b6 2. Kf2, 2... Kb7 traps the bishop on a7.",
+            "Leads to the loss of a bishop for a pawn: after 1... b6 2. Kf2, 2... Kb7 traps the bishop on a7.",
         ),
         (
             "4k3/8/8/8/8/8/p7/2R3K1 w - -",
@@ -96,10 +96,8 @@ fn each_tactic_is_named() {
             "Rc8+ Kd7 Rh8 a1=Q+ Kf2 Qxh8",
             "Lets a pawn promote: 1... Kd7 2. Rh8 a1=Q+ 3. Kf2 Qxh8.",
         ),
-    ] {
-        let said = blunder(fen, best, own, 300);
-        assert!(said.starts_with(text), "{said}");
-    }
+    ];
+    assert_said([0, -300], &rows.map(<[&str; 4]>::from));
 }
 
 #[test]
@@ -113,7 +111,8 @@ fn what_was_missed_is_named() {
     assert_eq!(blunder(traded, "bxc3", "b3 Kd7", 300), "Misses 1. bxc3, which wins back a bishop.");
     assert_eq!(
         blunder("4k3/8/8/8/8/2b5/3B4/R5K1 w - -", "Bxc3", "Kg2 Bxa1", 600),
-        "Leaves the rook on a1 hanging: 1... Bxa1. It also misses 1. Bxc3, which wins a bishop."
+        "Leaves the rook on a1 hanging: 1... Bxa1. The move ignores Black's threat of Bxa1. \
+         It also misses 1. Bxc3, which takes the bishop on c3 for nothing."
     );
     assert_eq!(
         blunder("4k3/7p/8/4p3/8/5N2/7P/6K1 b - -", "e4", "Kd8 Nxe5", 400),
@@ -136,7 +135,10 @@ fn mates_and_draws_are_shown_on_the_board() {
         "Allows mate in 1 on the back rank: 2. Re8#. The move ignores White's threat of Re8#. 1... h6 prevents it."
     );
     let queen = "7k/8/5K2/8/8/8/8/6Q1 w - -";
-    assert_eq!(said(queen, ("Qg7#", Mate(1)), ("Qg6", Centipawns(0))), "Stalemates Black.");
+    assert_eq!(
+        said(queen, ("Qg7#", Mate(1)), ("Qg6", Centipawns(0))),
+        "Stalemates Black. It also misses mate in 1: 1. Qg7#."
+    );
     let checks = "6k1/6p1/8/7Q/8/8/rr6/6K1 b - -";
     assert_eq!(
         said(checks, ("Rb1+", Centipawns(500)), ("Rc2 Qe8+ Kh7 Qh5+", Centipawns(0))),
@@ -152,7 +154,7 @@ fn material_is_no_reason_if_it_comes_back_or_the_best_move_loses_it_too_or_the_s
     }
     assert!(!blunder(open, "Bc5", "Ba3 bxa3 d6", 20).starts_with("L"));
     let retaken = blunder("4k3/7p/8/7b/8/8/2Q4P/R2r2K1 w - -", "Qxd1", "Rxd1 Bxd1 Kg2 Bxc2", 900);
-    assert!(retaken.starts_with("Loses the queen") && !retaken.contains("isses"), "{retaken}");
+    assert!(retaken.contains("the queen") && !retaken.contains("isses"), "{retaken}");
     let forked = "r3k3/2N4p/8/8/8/8/7P/6K1 b - -";
     assert!(!is_material(&blunder(forked, "Kd7 Nxa8 Kc8", "Kf7 Nxa8 Ke6", 200)));
 }
@@ -193,9 +195,10 @@ fn a_pawn_that_could_be_taken_back_is_won_only_if_the_score_shows_it() {
 fn a_pawn_that_falls_at_once_is_named_even_if_trades_follow() {
     let fen = "r2q1rk1/ppp1nppp/5n2/3P1bB1/8/2N5/PPP1BPPP/R2QK2R b KQ - 2 10";
     let best = ("Nexd5 Nxd5 Qxd5 Qxd5 Nxd5 O-O-O c6", Centipawns(-80));
-    assert_eq!(
-        said(fen, best, ("Qc8 Bxf6 gxf6 g4 Bg6", Centipawns(-444))),
-        "Misses 10... Nexd5, which wins back a pawn."
+    let text = said(fen, best, ("Qc8 Bxf6 gxf6 g4 Bg6", Centipawns(-444)));
+    assert!(
+        text.contains("misses 10... Nexd5") && text.ends_with("back a pawn: 11. Nxd5 Qxd5 12. Qxd5 Nxd5."),
+        "{text}"
     );
 }
 
@@ -206,7 +209,7 @@ fn a_move_is_not_blamed_for_what_no_move_stops() {
     assert!(text.starts_with("Leaves the knight on d4 hanging") && !text.contains("promote"), "{text}");
     assert_eq!(
         blunder("r3k3/2N4p/8/8/8/8/1n5P/1R4K1 b - -", "Kd7 Nxa8 Nd3", "Kf7 Nxa8 Ke6 Rxb2", 300),
-        "Loses a rook and a knight: 2. Nxa8 Ke6 3. Rxb2. Even 1... Kd7 loses a rook."
+        "Leads to the loss of a rook and a knight: 2. Nxa8 Ke6 3. Rxb2. Even 1... Kd7 loses a rook."
     );
 }
 
@@ -274,7 +277,7 @@ fn a_loss_comes_before_a_miss_and_a_mate_before_material() {
             ("c8=R Ra4 Kb3", Mate(7)),
             ("c8=B Rc4+ Kd3 Rxc8", Mate(-18))
         ),
-        "Allows mate in 18. Loses a bishop: 1... Rc4+ forks the king and the bishop on c8. \
+        "Allows mate in 18, and loses a bishop: 1... Rc4+ forks the king and the bishop on c8. \
          It also misses mate in 7, starting with 1. c8=R."
     );
     let fen = "2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1";
@@ -314,7 +317,7 @@ fn combinations_are_named() {
                 "3r2k1/5pp1/7p/8/8/8/5PPP/3RR1K1 b - -",
                 "Rxd1 Rxd1",
                 "Kh7 Rxd8",
-                "The move ignores White's threat of Rxd8",
+                "The move does not stop White's threat of Rxd8+. 1... Rxd1 prevents it.",
             ],
             ["6k1/pp1r1pp1/7p/3n4/8/7P/5PP1/3R2K1 b - -", "Kf8", "Rc7 Rxd5", "The rook was guarding d5."],
             [

@@ -61,8 +61,9 @@ impl Comparison<'_> {
         if !works(&passed, reply, goal, more) {
             return loss;
         }
+        let is_check = after(&passed, reply).is_check();
         let threat = Step::new(&Game::from_position(passed), reply);
-        let tries = own.role() == Role::King
+        let tries = (own.role() == Role::King && is_check)
             || self.own.positions[1].board().attacks_from(own.to()).contains(reply.to());
         let verb = if tries { "does not stop" } else { "ignores" };
         loss.text += &format!(" The move {verb} {}'s threat of {}.", side_name(!self.mover), threat.san);
