@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<()> {
         game.parse_move(&move_words(text).collect::<Vec<_>>().join(" ")).map(|asked| Step::new(&game, asked))
     };
     let asked: Vec<_> = args.why.iter().map(step).collect::<Result<_, _>>().context("--why")?;
-    let (why, opening) = (asked.first(), Opening::of(game.position()));
+    let why = asked.first();
     let why_uci = why.map(|step| step.uci.as_str());
     args.flags.engine.check()?;
     let mut engine = args.flags.engine()?;
@@ -95,6 +95,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let mut out = io::stdout().lock();
     if args.json {
+        let opening = Opening::of(game.position());
         let best = analysis.depths.last().map(|depth| &depth.best().step);
         writeln!(
             out,

@@ -58,7 +58,8 @@ impl Course<'_> {
         let (position, last) = (&self.positions[plies], self.moves[plies - 1]);
         let now = lead(position, side);
         let net = now - lead(&self.positions[from], side);
-        if net <= 0 || plies > MOST_PLIES[net.min(3) as usize - 1] {
+        let size = net.max(if last.capture() > Some(Role::Pawn) { 2 } else { 1 });
+        if net <= 0 || plies > MOST_PLIES[size.min(3) as usize - 1] {
             return None;
         }
         let is_answered = self.moves.get(plies).is_some_and(changes_material);

@@ -1,11 +1,11 @@
 //! A small search that knows only material and mate. A searched line shows one defence; this tries the others.
 
-use std::cmp::Reverse;
-
+use arrayvec::ArrayVec;
+use shakmaty::attacks::ray;
 use shakmaty::{Chess, Color, Position};
 
 use super::course::{lead, worth};
-use crate::board::{Board, Move};
+use crate::board::{Board, MAX_MOVES, Move};
 
 /// A lead that only mate reaches.
 pub const MATE: i32 = 1000;
@@ -58,19 +58,27 @@ impl Search {
         if (may_stand && suits_mover(lead)) || plies < -MOST_CAPTURES {
             return lead >= goal;
         }
-        let mut moves = board.legal_moves();
+        let moves = board.legal_moves();
         if moves.is_empty() {
             return board.in_check() && !is_ours;
         }
-        moves.retain(|&mut played| !may_stand || played.is_noisy());
-        moves.sort_by_key(|&played| {
-            (Reverse(gain(board, played)), !board.checks_directly(played), board.mover(played).role)
-        });
-        let has_way = moves.into_iter().any(|played| {
-            let (after, lead) =
-                (board.after(played), lead + gain(board, played) * if is_ours { 1 } else { -1 });
-            let is_futile = plies <= 1 && !suits_mover(lead) && !after.in_check();
-            !is_futile && self.succeeds(&after, lead, plies - 1) == is_ours
+        let (checks, king) = (board.checking_squares(), board.king(!board.turn()));
+        let lead_after = |gain: i32| if is_ours { lead + gain } else { lead - gain };
+        // The other side may stand on what it has, unless it is in check.
+        let is_futile = |gain: i32| plies <= 1 && !suits_mover(lead_after(gain));
+        let mut tries = ArrayVec::<_, MAX_MOVES>::new();
+        for &played in moves.iter().filter(|played| !may_stand || played.is_noisy()) {
+            let (gain, role) = (gain(board, played), board.mover(played).role);
+            let is_check = checks[played.promotion().unwrap_or(role) as usize - 1].contains(played.to());
+            if !is_futile(gain) || is_check || ray(king, played.from()).any() {
+                tries.push((role as i8 - 8 * i8::from(is_check), gain as i8, played));
+            }
+        }
+        tries.sort_unstable_by_key(|&(order, gain, _)| i32::from(order) - 16 * i32::from(gain));
+        let has_way = tries.iter().any(|&(_, gain, played)| {
+            let (after, gain) = (board.after(played), i32::from(gain));
+            (after.in_check() || !is_futile(gain))
+                && self.succeeds(&after, lead_after(gain), plies - 1) == is_ours
         });
         has_way == is_ours
     }
