@@ -127,15 +127,6 @@ struct Row {
     reason: Reason,
 }
 
-#[derive(Serialize)]
-struct BriefRow {
-    #[serde(flatten)]
-    choice: Choice,
-    bound: Certainty,
-    depth: u32,
-    reason: Reason,
-}
-
 impl Judgement {
     pub fn new(game: &Game, phase: Phase, best: &Line, played: &Line, finding: &Finding) -> Self {
         let (mover, own) = (game.position().turn(), chances(played.value));
@@ -171,8 +162,7 @@ impl Judgement {
                 .table
                 .as_ref()
                 .map(|table| Table::Rows(Table::rows(game, best, played, finding.rival.as_ref(), table))),
-            tree: (mark.is_some() && !finding.traces.is_empty())
-                .then(|| packed_tree(game, played.moves[0], &finding.traces)),
+            tree: (!finding.traces.is_empty()).then(|| packed_tree(game, played.moves[0], &finding.traces)),
         }
     }
 
@@ -241,11 +231,13 @@ impl Moves {
 }
 
 impl Table {
-    /// A page works out the marks itself.
+    /// A page marks by the scores alone.
     fn brief(rows: Vec<Row>, has_lesson: bool) -> Self {
-        let brief = |Row { mut choice, bound, depth, reason, .. }: Row| {
+        let best = rows[0].choice.score;
+        let brief = |Row { mut choice, reason, bound, depth, lost, .. }: Row| {
             choice.moves.cut(PAGE_PLIES.max(1 + reason.refutation.len()));
-            BriefRow { choice, bound, depth, reason: reason.brief(has_lesson) }
+            let mark = Mark::for_fault(best, choice.score);
+            Row { choice, bound, depth, lost, mark, reason: reason.brief(has_lesson) }
         };
         Self::Packed(packed(&rows.into_iter().map(brief).collect::<Vec<_>>()))
     }

@@ -1,4 +1,4 @@
-//! The search of a marked move's table, cut down to what a page's tree draws.
+//! The search of a move's table, cut down to what a page's tree draws.
 
 use shakmaty::Move;
 

@@ -94,7 +94,7 @@ fn each_tactic_is_named() {
             "4k3/8/8/8/8/8/p7/2R3K1 w - -",
             "Ra1",
             "Rc8+ Kd7 Rh8 a1=Q+ Kf2 Qxh8",
-            "Lets a pawn promote: 1... Kd7 2. Rh8 a1=Q+ 3. Kf2 Qxh8.",
+            "Lets a pawn promote: 1... Kd7 2. Rh8 a1=Q+.",
         ),
     ];
     assert_said([0, -300], &rows.map(<[&str; 4]>::from));
