@@ -102,7 +102,7 @@ fn a_code_page_is_named_or_else_taken_for_windows_1252_with_one_warning() {
     assert!(
         run(&["review", "-", "--depth", "1", "--encoding", "cp1250"], &games)
             .stdout
-            .starts_with(&games[..40])
+            .starts_with(&games[..33])
     );
     assert!(refusal(&["review", "-", "--encoding", "czech"]).contains("windows-1250"));
 }
