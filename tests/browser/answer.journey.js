@@ -150,6 +150,13 @@ served("a move that wins as surely, only later, is accepted", async (page) => {
   await shows(page, '#lesson[data-outcome="right"]', "Qa1+ wins as surely, only later");
 });
 
+served("a mate shows the depth that proved it", async (page) => {
+  await load(page, "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1");
+  await press(page, "Analyse");
+  await settled(page);
+  assert.deepEqual([await text(page, "#caption"), await text(page, ".row small")], ["27 legal moves · depth 1", "1"]);
+});
+
 served("the status and the tree name the side that wins", async (page) => {
   await load(page, "1. f3 e5 2. g4 *", "Review PGN");
   await shows(page, ".player.white", "accuracy");

@@ -1,6 +1,7 @@
 // How each want is met by the server.
 
 import { gameFrom, stepsTo } from "../model/game.js";
+import { mateIn } from "../model/marks.js";
 import { PACKED_JOBS, unpack } from "../model/packed.js";
 import { annotationsOf, writePgn } from "../model/pgn.js";
 import { html } from "../shell/dom.js";
@@ -23,6 +24,20 @@ export const played = ({ game, id }) => ({ fen: game.fen, moves: stepsTo(game, i
 
 /** @type {(want: { game: Game, id: number, strength: Strength }, signal: AbortSignal) => Promise<SearchAnswer>} */
 const search = (want, signal) => ask("search", { ...played(want), ...want.strength, trace: true }, signal, want.strength.budget + GRACE);
+
+/**
+ * A mate keeps the depth at which it was first shown, however far the other moves go on.
+ * @param {Depth} table
+ * @param {Depth | undefined} earlier
+ * @returns {Depth}
+ */
+function asProved(table, earlier) {
+  const moves = table.moves.map((move) => {
+    const known = mateIn(move) && earlier?.moves.find(({ uci }) => uci === move.uci);
+    return known && mateIn(known) === mateIn(move) ? { ...move, depth: known.depth } : move;
+  });
+  return { ...table, moves };
+}
 
 /** @type {Jobs} */
 export const JOBS = {
@@ -49,7 +64,7 @@ export const JOBS = {
     /** @type {Analysis} */
     let analysis = { fen: "", turn: "white", ending: null, depths: [] };
     for await (const { start, depth, done = false } of stream("analyse", { ...played(want), budget: want.budget, trace: true }, signal)) {
-      analysis = { ...analysis, ...start, depths: depth ? [...analysis.depths, depth] : analysis.depths };
+      analysis = { ...analysis, ...start, depths: depth ? [...analysis.depths, asProved(depth, analysis.depths.at(-1))] : analysis.depths };
       if (!start) yield { analysis, done };
     }
   },
