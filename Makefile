@@ -20,7 +20,7 @@ CANDOR := $(or $(ENGINE),$(BINARY))
 SHARE := $(DESTDIR)$(PREFIX)/share
 
 .PHONY: build test lint perft bench budget ordering score mates match levels gauntlet sprt soak ratings tablebases endings
-.PHONY: marks leaders outcomes
+.PHONY: marks leaders outcomes teacher
 .PHONY: spsa pgo fuzz network install dist
 
 build:
@@ -64,6 +64,10 @@ match levels gauntlet sprt: $(BUILT)
 spsa:
 	$(if $(ENGINE),,$(MAKE) build EXE=target/candor-tune FEATURES=tune)
 	$(PYTHON) bench/spsa.py "$(or $(ENGINE),target/candor-tune$(SUFFIX))"
+
+teacher:
+	$(if $(ENGINE),,$(MAKE) build EXE=target/candor-training FEATURES=training)
+	$(PYTHON) bench/teacher.py "$(or $(ENGINE),target/candor-training$(SUFFIX))"
 
 network fuzz:
 	bash bench/$@.sh

@@ -1,32 +1,35 @@
 #!/usr/bin/env bash
-# The whole recipe for a network: build the tools, generate data, train. See docs/training.md.
+# The whole recipe for the shipped network. See docs/training.md.
 # Run again after an interruption, it goes on where it stopped.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# Debian keeps its engines here. An empty TEACHER is Candor itself, and an empty BOOK is random openings.
-PATH=$PATH:/usr/games
-: "${TEACHER=stockfish}" "${BOOK=}"
-: "${DATA:=target/network/data}" "${NETWORK:=target/network/candor.nnue}"
-: "${POSITIONS:=34000000}" "${SEED:=1}"
-: "${DATAGEN_FLAGS=--depth 1 --lines 20 --stride 4}"
-: "${TRAIN_FLAGS=--width 384 --king-buckets 4 --epochs 8 --weight-decay 0.1}"
+: "${TEACHER:?name the network file of Stockfish 17.1; docs/training.md says how to get it}"
+: "${NETWORK:=target/network/candor.nnue}" "${POSITIONS:=500000000}" "${SEED:=1}"
+recipe=(--width 512 --relation-width 256 --king-buckets 8 --head
+    --batch-size 32768 --learning-rate 0.0004 --weight-decay 0.03 --decay 0.8)
+parent_commit=9c3a673
 
-if [[ -e $NETWORK && " $TRAIN_FLAGS " != *" --force "* ]]; then
-    echo "error: $NETWORK exists; remove it or set NETWORK" >&2
-    exit 1
+mkdir -p target/network "$(dirname "$NETWORK")"
+if [[ -z ${PARENT:-} ]]; then
+    PARENT=target/network/parent.nnue
+    git show "$parent_commit:src/eval/candor.nnue" > "$PARENT" ||
+        { echo "error: the parent network is in git's history; clone that whole, or set PARENT" >&2; exit 1; }
+fi
+if [[ $PARENT != random ]]; then
+    recipe+=(--grow "$PARENT")
+    # The built-in network plays the games.
+    export EVALFILE=$PARENT
 fi
 if [[ -z ${TRAINER:-} ]]; then
-    "${CARGO:-cargo}" build --release --locked --features training --target-dir target/network
+    RUSTFLAGS="-C target-cpu=native ${RUSTFLAGS:-}" \
+        "${CARGO:-cargo}" build --release --locked --features training --target-dir target/network
     TRAINER=target/network/release/candor
 fi
-mkdir -p "$(dirname "$NETWORK")"
 
 # shellcheck disable=SC2086 # The flags are several words.
-"$TRAINER" datagen --output "$DATA" --positions "$POSITIONS" --seed "$SEED" \
-    ${TEACHER:+--teacher "$TEACHER"} ${BOOK:+--book "$BOOK"} $DATAGEN_FLAGS
-# shellcheck disable=SC2086
-"$TRAINER" train "$DATA" --output "$NETWORK" --resume $TRAIN_FLAGS
+"$TRAINER" train --teacher "$TEACHER" --output "$NETWORK" --resume --positions "$POSITIONS" --seed "$SEED" \
+    "${recipe[@]}" ${TRAIN_FLAGS:-}
 
-echo "Try it with: setoption name EvalFile value $NETWORK"
-echo "If it wins its match, copy it to src/eval/candor.nnue and refit the odds and the confidence."
+echo "Play it against the built-in one: make match OPTIONS=EvalFile=$NETWORK OPPONENT=./candor"
+echo "If it wins, copy it to src/eval/candor.nnue and refit the odds and the confidence."

@@ -1,9 +1,7 @@
-//! `candor datagen`, `train` and `fit`, as users run them. Mock teachers are shell scripts.
+//! `candor train`, `label` and `fit`, as users run them.
 #![cfg(all(feature = "training", unix))]
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Output, Stdio};
 use std::thread;
 use std::time::Duration;
@@ -12,9 +10,9 @@ use tempfile::TempDir;
 
 const RECORD: usize = 32;
 const SHARD: &str = "data/seed-1.bin";
-const DATAGEN: &str = "datagen --output data --depth 1 --lines 6";
 const TRAIN: &str = "train data --width 64 --king-buckets 2 --batch-size 256";
-const RELATED: &str = "train data --width 160 --relation-width 128 --king-buckets 2 --batch-size 512";
+const RELATED: &str = "train data --width 160 --relation-width 128 --king-buckets 2 --head --batch-size 512";
+const STREAM: &str = "train --teacher teacher --width 32 --head --batch-size 256 --buffer 1";
 
 struct Folder(TempDir);
 
@@ -23,9 +21,21 @@ impl Folder {
         Self(TempDir::new().unwrap())
     }
 
+    /// With a shard that the released `datagen` made.
     fn with_data() -> Self {
         let folder = Self::new();
-        folder.succeed(&format!("{DATAGEN} --positions 4000 --threads 1"));
+        fs::create_dir(folder.0.path().join("data")).unwrap();
+        folder.write(
+            SHARD,
+            miniz_oxide::inflate::decompress_to_vec_zlib(include_bytes!("released/shard.zlib")).unwrap(),
+        );
+        folder.write("data/seed-1.json", include_bytes!("released/shard.json"));
+        folder
+    }
+
+    fn with_teacher() -> Self {
+        let folder = Self::new();
+        folder.write("teacher", teacher_file());
         folder
     }
 
@@ -72,169 +82,113 @@ impl Folder {
         fs::write(self.0.path().join(name), bytes).unwrap();
     }
 
-    /// The shard's records, by game.
-    fn games(&self) -> BTreeMap<Vec<u8>, Vec<u8>> {
-        let mut games = BTreeMap::<_, Vec<u8>>::new();
-        for record in self.read(SHARD).chunks_exact(RECORD) {
-            games.entry(record[29..].to_vec()).or_default().extend(record);
+    /// What a network file says of each run of training that made it.
+    fn origin(&self, name: &str) -> Vec<serde_json::Value> {
+        let file = self.read(name);
+        let text = &file[file.len() - usize::from(u16::from_le_bytes([file[24], file[25]]))..];
+        serde_json::Deserializer::from_slice(text).into_iter().map(Result::unwrap).collect()
+    }
+
+    fn weights(&self, name: &str) -> Vec<u8> {
+        let file = self.read(name);
+        file[32..file.len() - usize::from(u16::from_le_bytes([file[24], file[25]]))].to_vec()
+    }
+}
+
+/// A file in Stockfish 17.1's format, whose outputs can be worked out by hand. It counts material, and one
+/// neuron is on when its side has a knight on f3 and its king on e1.
+fn teacher_file() -> Vec<u8> {
+    const INPUTS: usize = 32 * 704;
+    let leb128 = |mut value: i32| {
+        let mut bytes = Vec::new();
+        while !(-64..64).contains(&value) {
+            bytes.push(value as u8 | 0x80);
+            value >>= 7;
         }
-        games
-    }
-
-    /// Writes `./teacher`. A child does so, as a file that this process holds open cannot be run.
-    fn mock_teacher(&self, script: &str) {
-        self.write("script", format!("#!/bin/sh\n{script}\n"));
-        fs::set_permissions(self.0.path().join("script"), fs::Permissions::from_mode(0o755)).unwrap();
-        assert!(
-            Command::new("cp").args(["script", "teacher"]).current_dir(&self.0).status().unwrap().success()
-        );
-    }
-}
-
-/// A teacher that is polite until it is asked to search.
-fn on_go(action: &str) -> String {
-    format!(
-        "while read -r word rest; do case $word in
-            uci) echo uciok;; isready) echo readyok;; position) position=$rest;; go) {action};;
-        esac; done"
-    )
-}
-
-fn assert_shared_games_agree(one: &Folder, other: &Folder) {
-    let (one, other) = (one.games(), other.games());
-    let shared: Vec<_> = one.keys().filter(|game| other.contains_key(*game)).collect();
-    assert!(shared.len() >= 3);
-    assert!(shared.into_iter().all(|game| one[game] == other[game]));
-}
-
-#[test]
-fn a_seed_decides_the_games_whatever_the_threads() {
-    let (alone, together) = (Folder::with_data(), Folder::new());
-    together.succeed(&format!("{DATAGEN} --positions 4000 --threads 3"));
-    assert_shared_games_agree(&alone, &together);
-    alone.succeed(&format!("{DATAGEN} --positions 1000 --seed 2"));
-    assert_ne!(alone.read(SHARD)[..RECORD], alone.read("data/seed-2.bin")[..RECORD]);
-}
-
-#[test]
-fn candor_teaches_the_same_over_uci_as_in_its_own_process() {
-    let (inside, outside) = (Folder::with_data(), Folder::new());
-    let candor = env!("CARGO_BIN_EXE_candor");
-    outside.mock_teacher(&format!("{{ echo setoption name RootScores value Off; cat; }} | '{candor}'"));
-    outside.succeed(&format!("{DATAGEN} --positions 4000 --threads 1 --teacher ./teacher"));
-    assert_shared_games_agree(&inside, &outside);
-}
-
-#[test]
-fn a_book_gives_the_same_games_however_it_was_saved() {
-    let [first, second] = [
-        "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -",
-        "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf -",
+        [bytes, vec![value as u8 & 0x7f]].concat()
+    };
+    let lone =
+        |count: usize, at: usize, value| [vec![0; at], leb128(value), vec![0; count - at - 1]].concat();
+    let worth =
+        |input: usize| [208, 780, 820, 1280, 2540, 0][input % 704 / 128] * [16, -16][input % 704 / 64 % 2];
+    let sections = [
+        lone(3072, 1536 + 9, 64),
+        lone(INPUTS * 3072, (31 * 704 + 2 * 64 + 21) * 3072 + 9, 300),
+        (0..INPUTS).flat_map(|input| leb128(worth(input)).repeat(8)).collect(),
     ];
-    let clean = format!("{first}\n{second}\n");
-    let saved = format!("\u{feff}My openings\r\n\r\n{first} id \"e4\";\r\n# shuffled\r\n{second} 0 1");
-    let [clean, saved] = [clean, saved].map(|book| {
-        let folder = Folder::new();
-        folder.write("book.epd", book);
-        folder.succeed(&format!("{DATAGEN} --positions 1500 --threads 1 --book book.epd"));
-        (folder.read(SHARD), folder.read("data/seed-1.json"))
-    });
-    assert!(clean == saved);
-
-    let folder = Folder::new();
-    folder.refuse(&format!("{DATAGEN} --book book.epd"), "cannot read book.epd");
-    folder.write("book.epd", format!("{first}\n8/8/8/8/8 w - -\n"));
-    folder.refuse(&format!("{DATAGEN} --book book.epd"), "book.epd: line 2");
+    let mut file: Vec<u8> = [0x7af3_2f20, 0x1c10_20f2, 0, 0].into_iter().flat_map(u32::to_le_bytes).collect();
+    for section in sections {
+        file.extend([b"COMPRESSED_LEB128", &(section.len() as u32).to_le_bytes()[..], &section].concat());
+    }
+    // The neuron's level of 127 * 64 / 128 makes the first sum 630 and the last 6,300.
+    let mut first = vec![0; 4 + 64 + 16 * 3072];
+    (first[68 + 9], first[68 + 15 * 3072 + 9]) = (10, 100);
+    // 630 / 64 goes through two more layers, and ends as 9 * 32.
+    let (mut second, mut third) = (vec![0; 128 + 32 * 32], vec![0; 4 + 32]);
+    (second[128 + 15], third[4]) = (64, 32);
+    file.extend([first, second, third].concat().repeat(8));
+    file
 }
 
 #[test]
-fn a_killed_generator_loses_only_its_unfinished_games() {
-    let (killed, whole) = (Folder::new(), Folder::new());
-    killed.kill_when(&format!("{DATAGEN} --threads 2"), || killed.read(SHARD).len() > 1000 * RECORD);
-    let before = killed.read(SHARD);
-    let finish = format!("{DATAGEN} --threads 1 --positions {}", before.len() / RECORD + 2000);
-    killed.succeed(&finish);
-    whole.succeed(&finish);
-    assert!(killed.read(SHARD).starts_with(&before));
-    assert!(killed.read(SHARD).len() >= before.len() + 2000 * RECORD);
-    assert_shared_games_agree(&killed, &whole);
-}
+fn the_teacher_gives_its_networks_output_and_a_wrong_file_is_named() {
+    let folder = Folder::with_teacher();
+    let knight = (9 * 32 + 6300 * 9600 / (127 * 64)) / 16;
+    let cases = [
+        ("4k3/8/8/8/8/8/3PP3/4K3 w - - 0 1", 416),
+        ("4k3/8/8/8/8/5N2/8/4K3 w - - 0 1", 780 + knight),
+        ("4k3/8/8/8/8/5N2/8/4K3 b - - 0 1", -780),
+        ("4k3/8/8/8/8/2N5/8/4K3 w - - 0 1", 780),
+        ("3k4/8/2n5/8/8/8/8/Q3K3 b - - 0 1", 780 - 2540 + knight),
+    ];
+    folder.write("fens", cases.map(|(fen, _)| fen).join("\r\n"));
+    let table = folder.succeed("label --teacher teacher fens");
+    assert_eq!(table.lines().count(), 1 + cases.len());
+    for ((fen, output), row) in cases.iter().zip(table.lines().skip(1)) {
+        assert!(row.starts_with(&format!("{fen},{output},")), "{row}");
+    }
 
-#[test]
-fn a_game_that_a_kill_cut_short_between_pages_is_finished() {
-    let (cut, whole) = (Folder::new(), Folder::new());
-    let datagen = format!("{DATAGEN} --threads 1 --positions 2000");
-    whole.succeed(&datagen);
-    cut.succeed(&datagen);
-    cut.write(SHARD, &whole.read(SHARD)[..8 * 4096]);
-    cut.succeed(&datagen);
-    assert!(cut.read(SHARD) == whole.read(SHARD));
-}
-
-#[test]
-fn a_teacher_that_dies_hangs_or_answers_nonsense_is_named() {
-    let folder = Folder::new();
-    let datagen = "datagen --output data --teacher ./teacher --threads 2";
-    let blame = |cause: &str| format!("the teacher ./teacher failed: {cause}");
-    folder.refuse(datagen, &blame("it cannot be started"));
-    for (script, cause) in [
-        ("exit 1".into(), "it exited before answering `uci`"),
-        ("read -r line; exec <&-; echo uciok".into(), "it exited before answering `isready`"),
-        (on_go("exit"), "it exited before answering `position fen"),
-        (on_go("echo bestmove a1a1"), "its answer \"bestmove a1a1\" is no legal move"),
-        (on_go("printf 'bestmove \\377\\n'"), "its answer \"bestmove \u{fffd}\" is no legal move"),
-        (on_go("exec cat /dev/zero"), "it sent a line of 65536 bytes"),
+    let whole = folder.read("teacher");
+    let with_byte = |at: usize, byte: u8| [&whole[..at], &[byte], &whole[at + 1..]].concat();
+    for (file, cause) in [
+        (Vec::new(), "it is not a Stockfish network"),
+        (b"CANDORNN, and more".to_vec(), "it is not a Stockfish network"),
+        (with_byte(5, 0)[..100].to_vec(), "not those of Stockfish 17.1's large network"),
+        (whole[..10].to_vec(), "it is cut off"),
+        (whole[..100_000].to_vec(), "it is cut off"),
+        (with_byte(100_000, 0x80), "it is corrupt"),
+        ([&whole[..], b"\n"].concat(), "past its last layer"),
     ] {
-        folder.mock_teacher(&script);
-        folder.refuse(datagen, &blame(cause));
+        folder.write("wrong", file);
+        folder.refuse("label --teacher wrong fens", cause);
     }
-    for script in ["exec sleep 100".into(), on_go(":"), on_go("while sleep 0.1; do echo info; done")] {
-        folder.mock_teacher(&script);
-        folder.refuse(&format!("{datagen} --timeout 1"), &blame("it gave no answer within 1 s"));
-    }
-    folder.refuse(&format!("{datagen} --lines 2"), &blame("it has no MultiPV option"));
-    assert!(folder.read(SHARD).is_empty());
+    folder.refuse("train --teacher missing --output net", "cannot read the teacher missing");
+    folder.refuse(&format!("{STREAM} --output teacher --force"), "is part of the data");
+    folder.refuse("train data --positions 5 --output net", "cannot be used with");
 }
 
 #[test]
-fn a_teacher_with_legal_moves_and_no_useful_scores_is_named() {
-    let folder = Folder::new();
-    // Every move from here ends the game, so every opening is this position.
-    folder.write("book.epd", "7k/8/6K1/8/8/8/8/R7 w - - 99 80\n");
-    for (info, cause) in
-        [("info score cp plenty", "it gave no score"), ("info score mate 1", "no quiet position")]
-    {
-        folder.mock_teacher(&on_go(&format!("echo {info}; echo bestmove a1a2")));
-        folder.refuse("datagen --output data --teacher ./teacher --book book.epd --threads 1", cause);
-    }
-}
+fn the_stream_teaches_and_goes_on_from_a_checkpoint_or_a_network() {
+    let folder = Folder::with_teacher();
+    let stream = format!("{STREAM} --learning-rate 0.01 --output first");
+    folder.kill_when(&stream, || !folder.read("first.checkpoint").is_empty());
+    folder.refuse(
+        &format!("{} --resume", stream.replace("--teacher teacher", ".").replace(" --buffer 1", "")),
+        "begun with teacher",
+    );
+    let text = folder.succeed(&format!("{stream} --resume --positions 60000"));
+    let loss = |line: &str| line.split_once("validation loss ").map(|(_, loss)| loss.parse::<f64>().unwrap());
+    let losses: Vec<_> = text.lines().filter_map(loss).collect();
+    assert!(text.contains("resuming") && losses[1] < losses[0] / 2.0, "{text}");
 
-#[test]
-fn with_eval_every_label_is_the_teachers_evaluation() {
-    let folder = Folder::new();
-    let datagen = "datagen --output data --teacher ./teacher --eval --threads 1 --positions 500";
-    folder.mock_teacher(&on_go(":"));
-    folder.refuse(datagen, "it does not answer `eval`");
-    folder.refuse(&format!("{datagen} --depth 2"), "cannot be used with");
-
-    let on_eval = "eval) case $position in *' w '*) sign=+;; *) sign=-;; esac
-        echo NNUE evaluation +9.00; echo \"Final evaluation   ${sign}0.37 (white side)\"";
-    folder.mock_teacher(&on_go(&format!(":;; {on_eval}")));
-    folder.succeed(datagen);
-    let shard = folder.read(SHARD);
-    assert!(shard.len() >= 500 * RECORD);
-    assert!(shard.chunks(RECORD).all(|record| record[24..26] == 37_i16.to_le_bytes()));
-    folder.refuse(&datagen.replace(" --eval", ""), "was made with other settings");
-}
-
-#[test]
-fn a_shard_whose_settings_lack_eval_resumes() {
-    let folder = Folder::with_data();
-    let mut settings: serde_json::Value = serde_json::from_slice(&folder.read("data/seed-1.json")).unwrap();
-    settings.as_object_mut().unwrap().remove("eval").unwrap();
-    folder.write("data/seed-1.json", settings.to_string());
-    folder.succeed(&format!("{DATAGEN} --positions 6000"));
-    assert!(folder.read(SHARD).len() >= 6000 * RECORD);
+    let text =
+        folder.succeed("train --teacher teacher --from first --positions 600 --buffer 1 --output second");
+    assert!(text.contains("16 -> 32"), "{text}");
+    let [first, second] = &folder.origin("second")[..] else { panic!("two runs made it") };
+    assert!(first["parent"].is_null() && first["teacher"].as_str().unwrap().starts_with("teacher, CRC-32 "));
+    let checksum = u32::from_le_bytes(folder.read("first")[12..16].try_into().unwrap());
+    assert!(second["parent"] == format!("{checksum:08x}") && second["stream"]["positions"] == 600);
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 3);
 }
 
 #[test]
@@ -246,25 +200,17 @@ fn a_cut_off_data_file_is_reported_and_its_whole_records_are_used() {
     let report = "seed-1.bin is cut off: using its 3000 whole records";
     let text = folder.succeed(&format!("{TRAIN} --epochs 1 --output net --validation held.bin"));
     assert!(text.contains(report) && text.contains("on 3000 positions, validating on 100"), "{text}");
-
-    assert!(folder.succeed(&format!("{DATAGEN} --positions 3001")).contains(report));
-    let resumed = folder.read(SHARD);
-    assert!(resumed.starts_with(&shard[..3000 * RECORD]) && resumed.len().is_multiple_of(RECORD));
-    folder.succeed(&format!("{TRAIN} --epochs 1 --output again"));
 }
 
 #[test]
 fn no_command_overwrites_data_unasked() {
     let folder = Folder::with_data();
     let shard = folder.read(SHARD);
-    folder.refuse(&format!("{DATAGEN} --random-moves 0.5"), "was made with other settings");
     folder.refuse(&format!("{TRAIN} --output {SHARD}"), "exists; --force overwrites it");
     folder.refuse(&format!("{TRAIN} --output {SHARD} --force"), "is part of the data");
     folder.write("net.checkpoint", "mine");
     folder.refuse(&format!("{TRAIN} --output net"), "net.checkpoint exists");
     folder.refuse(&format!("{TRAIN} --output net --resume"), "cut off, corrupt or no checkpoint");
-    fs::remove_file(folder.0.path().join("data/seed-1.json")).unwrap();
-    folder.refuse(DATAGEN, "without its settings");
     assert!(folder.read(SHARD) == shard && folder.read("net.checkpoint") == b"mine");
     fs::File::create(folder.0.path().join("net.checkpoint")).unwrap().set_len((2 << 30) + 1).unwrap();
     folder.refuse(&format!("{TRAIN} --output net --resume"), "larger than 2 GiB");
@@ -285,7 +231,7 @@ fn a_killed_trainer_resumes_to_the_very_same_network_on_any_threads() {
         !header.is_empty() && !String::from_utf8_lossy(header).contains("\"steps_done\":0")
     });
     // The run keeps to the positions that it began with.
-    folder.succeed(&format!("{DATAGEN} --positions 6000"));
+    folder.write(SHARD, folder.read(SHARD).repeat(2));
     folder.refuse(&format!("{train} killed --resume --seed 2"), "was made with other settings");
     folder.refuse(&format!("{train} killed --resume --validation {SHARD}"), "begun on other data files");
     folder.write("killed.partial", "mine");
@@ -307,7 +253,7 @@ fn bad_data_settings_and_starting_networks_are_named() {
         ("train data --output net --relation-width 64", "multiple of 128"),
         ("train data --output net --learning-rate NaN", "--learning-rate must be from 0 to 1"),
         ("train data --output nowhere/net", "cannot write nowhere/net.checkpoint"),
-        ("datagen --output other --random-moves 2", "--random-moves must be from 0 to 1"),
+        ("train data --output net --decay 2", "--decay must be from 0 to 1"),
     ] {
         folder.refuse(arguments, cause);
     }
@@ -328,10 +274,11 @@ fn bad_data_settings_and_starting_networks_are_named() {
     assert!(folder.read("net") == network);
     folder.write("start", &network);
     folder.succeed(again);
-    assert!(folder.read("net") == network);
+    assert!(folder.weights("net") == folder.weights("start"));
 
     folder.succeed(&format!("{RELATED} --grow net --epochs 1 --output related"));
     folder.refuse("train data --grow related --output less", "give a --relation-width of 128 or more");
+    folder.refuse(&format!("{} --grow related --output less", RELATED.replace(" --head", "")), "give --head");
 }
 
 #[test]

@@ -22,7 +22,7 @@ use crate::measure::{bench, epd, genfens, perft};
 use crate::rules::lines::{tell, warn};
 use crate::rules::records::Record;
 #[cfg(feature = "training")]
-use crate::training::{datagen, fit, train};
+use crate::training::{fit, teacher::label, train};
 use crate::uci;
 #[cfg(feature = "serve")]
 use crate::web::server;
@@ -72,10 +72,10 @@ enum Command {
         #[arg(required = true, allow_negative_numbers = true)]
         words: Vec<String>,
     },
-    /// Play games and write their labelled positions as training data
+    /// Show the teacher's scores for positions, as CSV
     #[cfg(feature = "training")]
-    Datagen(datagen::Args),
-    /// Fit a network to training data
+    Label(label::Args),
+    /// Fit a network to a teacher's scores, or to stored positions
     #[cfg(feature = "training")]
     Train(train::Args),
     /// Fit the win odds or the confidence to Candor's own play
@@ -136,7 +136,7 @@ fn dispatch(command: Command) -> Result<()> {
             words.join(" ").parse::<genfens::Request>().map_err(Error::msg)?.run(&warn)?.try_for_each(print)
         }
         #[cfg(feature = "training")]
-        Command::Datagen(arguments) => datagen::run(arguments),
+        Command::Label(arguments) => label::run(arguments),
         #[cfg(feature = "training")]
         Command::Train(arguments) => train::run(arguments),
         #[cfg(feature = "training")]

@@ -34,7 +34,7 @@ impl Engine {
             score,
             pieces: pieces.collect(),
             kernel: kernel.name(),
-            network: self.network.shape.to_string(),
+            network: format!("{:08x}, {}", self.network.checksum, self.network.shape),
         }
     }
 }

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::{Control, Engine, Limits, RootScores};
-use crate::eval::network::{Network, NetworkError, seal};
+use crate::eval::file::{NetworkError, seal};
+use crate::eval::network::Network;
 use crate::rules::{Game, legal_moves};
 use crate::search::Memory;
 
@@ -44,7 +45,8 @@ pub fn network(bytes: &[u8]) {
     let mut grown: Vec<u8> = header.iter().chain(weights.iter().cycle()).copied().take(needed).collect();
     seal(&mut grown);
     let Ok(network) = Network::from_bytes(&grown) else { return };
-    assert!(Network::from_bytes(&network.to_bytes()).unwrap() == network);
+    let again = Network::from_bytes(&network.to_bytes()).unwrap();
+    assert!(Network { checksum: network.checksum, origin: network.origin.clone(), ..again } == network);
 
     let network = Arc::new(network);
     let castling = "r3k2r/1P3pp1/2n5/3pP3/1b4q1/2N2N2/5PPP/R2QK2R w KQkq d6";

@@ -46,7 +46,8 @@ pub use value::{Value, pawns};
 
 use crate::board::{Board, Move};
 use crate::eval::embedded_network;
-use crate::eval::network::{MAX_FILE_BYTES, Network};
+use crate::eval::file::MAX_FILE_BYTES;
+use crate::eval::network::Network;
 use crate::rules::Game;
 pub use crate::search::{Bound, Control};
 use crate::search::{HashMemory, Memory, Score, Shared};

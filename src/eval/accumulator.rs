@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shakmaty::{Bitboard, Color, Role};
 
 use super::endgame;
-use super::kernels::{self, Job, Kernel};
+use super::kernels::{self, Activate, Job, Kernel, Levels, Project};
 use super::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, SCORE_SCALE, View};
 use super::relation_sums::RelationSums;
 use crate::board::{Board, Change, Placement};
@@ -39,12 +39,15 @@ pub struct Evaluator {
     relations: RelationSums,
     /// Room for one side's sums with its relations added.
     joined: Box<[Block]>,
+    /// Room for both sides' clipped sums, and for the list of those that are not zero.
+    levels: Box<[Levels]>,
+    active: Box<[u16]>,
 }
 
 impl Evaluator {
     /// Follows lines of up to `max_plies` moves.
     pub fn new(network: Arc<Network>, kernel: Kernel, max_plies: usize) -> Self {
-        let (blocks, views) = (network.shape.width / LANES, network.shape.views());
+        let (blocks, views) = (network.shape.blocks(), network.shape.views());
         Self {
             kernel,
             blocks,
@@ -55,6 +58,8 @@ impl Evaluator {
             cached_pieces: vec![Pieces::default(); views].into(),
             relations: RelationSums::new(&network, max_plies),
             joined: bytemuck::zeroed_slice_box(network.shape.relation_width / LANES),
+            levels: bytemuck::zeroed_slice_box(2 * blocks),
+            active: kernels::room_for_active(2 * blocks),
             network,
         }
     }
@@ -176,8 +181,10 @@ struct Forward<'a> {
 }
 
 impl Job for Forward<'_> {
+    type Output = i32;
+
     #[inline(always)]
-    fn run(self, activate: impl Fn(&[Block], &[Block]) -> i32) -> i32 {
+    fn run(self, activate: impl Activate, project: impl Project) -> i32 {
         let Self { evaluator, board } = self;
         let (blocks, bucket) = (evaluator.blocks, evaluator.network.shape.output_bucket(board.piece_count()));
         let view = |side| evaluator.network.shape.view(side, board.king(side));
@@ -190,14 +197,19 @@ impl Job for Forward<'_> {
         for side in Color::ALL {
             evaluator.catch_up(board, side, views[side as usize]);
             let sums = &evaluator.sums[evaluator.offset(evaluator.top, side)..][..blocks];
-            let row = bucket * 2 + usize::from(side != board.turn());
-            let weights = &evaluator.network.output_weights[row * blocks..][..blocks];
+            let first = usize::from(side != board.turn()) * blocks;
+            let weights = evaluator.network.output_rows(bucket)[first..][..blocks].split_at(related);
+            let levels = evaluator.levels[first..][..blocks].split_at_mut(related);
             let relations = evaluator.relations.update(&evaluator.network, side, views[side as usize]);
             kernels::combine(&mut evaluator.joined, &sums[..related], [relations], []);
-            total += i64::from(activate(&evaluator.joined, &weights[..related]));
-            total += i64::from(activate(&sums[related..], &weights[related..]));
+            total += i64::from(activate(&evaluator.joined, weights.0, levels.0));
+            total += i64::from(activate(&sums[related..], weights.1, levels.1));
         }
-        let output = total / i64::from(FEATURE_UNIT) + i64::from(evaluator.network.output_biases[bucket]);
-        (output * i64::from(SCORE_SCALE) / i64::from(FEATURE_UNIT * OUTPUT_UNIT)) as i32
+        let network = &*evaluator.network;
+        let output = total / i64::from(FEATURE_UNIT) + i64::from(network.output_biases[bucket]);
+        let direct = (output * i64::from(SCORE_SCALE) / i64::from(FEATURE_UNIT * OUTPUT_UNIT)) as i32;
+        let Some(head) = network.heads.get(bucket) else { return direct };
+        let sums = project(&evaluator.levels, network.head_rows(bucket), &mut evaluator.active);
+        direct + (head.think(sums).output * SCORE_SCALE as f32) as i32
     }
 }

@@ -2,12 +2,14 @@
 
 mod accumulator;
 mod endgame;
+pub mod file;
 mod fortress;
-mod kernels;
+pub mod head;
+pub mod kernels;
 pub mod network;
 mod relation_sums;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::sync::{Arc, LazyLock};
 

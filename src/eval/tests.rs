@@ -2,14 +2,22 @@ use std::sync::Arc;
 
 use shakmaty::{CastlingMode, Chess, Color, PositionError, Role, Square, attacks};
 
-use super::network::{Block, FEATURE_UNIT, Network, NetworkError, OUTPUT_UNIT, SCORE_SCALE, Shape, seal};
+use super::file::{NetworkError, seal};
+use super::head::{MAX_HEAD_WEIGHT, SUMS};
+use super::network::{Block, FEATURE_UNIT, Network, OUTPUT_UNIT, SCORE_SCALE, Shape};
 use super::{Evaluator, Kernel, embedded_network, fade};
 use crate::board::tests::{board, random_game};
 use crate::board::{Board, MoveKind};
 
-fn random_network() -> Network {
+pub fn random_network() -> Network {
     let king_map = std::array::from_fn(|square| (square % 5) as u8);
-    let mut network = Network::zeroed(Shape { width: 288, relation_width: 256, king_map, output_buckets: 3 });
+    let mut network = Network::zeroed(Shape {
+        width: 288,
+        relation_width: 256,
+        king_map,
+        output_buckets: 3,
+        has_head: true,
+    });
     let mut rng = fastrand::Rng::with_seed(1);
     let mut fill = |layer: &mut [Block], most: i16| {
         bytemuck::cast_slice_mut(layer).fill_with(|| rng.i16(-most..=most));
@@ -19,6 +27,11 @@ fn random_network() -> Network {
     fill(&mut network.output_weights, 127);
     bytemuck::cast_slice_mut(&mut network.relation_weights).fill_with(|| rng.i8(..) >> rng.u8(..4));
     network.output_biases = [-5000, 1, 7000].into();
+    // Mostly small, or every sum would be clipped.
+    let head_weight = || rng.i8(-MAX_HEAD_WEIGHT..=MAX_HEAD_WEIGHT) / if rng.u8(..16) == 0 { 1 } else { 8 };
+    bytemuck::cast_slice_mut(&mut network.head_weights).fill_with(head_weight);
+    bytemuck::cast_slice_mut(&mut network.heads).fill_with(|| rng.f32() - 0.5);
+    network.origin = "\n{}\n".into();
     network
 }
 
@@ -63,7 +76,7 @@ fn plain_relations(board: &Board, viewer: Color) -> Vec<usize> {
 fn from_scratch(network: &Network, board: &Board) -> i32 {
     let weight = |layer: &[Block], index: usize| i64::from(bytemuck::cast_slice::<_, i16>(layer)[index]);
     let (width, bucket) = (network.shape.width, network.shape.output_bucket(board.piece_count()));
-    let (unit, mut total) = (i64::from(FEATURE_UNIT), 0);
+    let (unit, mut total, mut levels) = (i64::from(FEATURE_UNIT), 0, Vec::new());
     for (half, side) in [board.turn(), !board.turn()].into_iter().enumerate() {
         let view = network.shape.view(side, board.king(side));
         let inputs: Vec<usize> =
@@ -75,12 +88,22 @@ fn from_scratch(network: &Network, board: &Board) -> i32 {
             for relation in relations.iter().filter(|_| neuron < related) {
                 sum += i64::from(network.relation_weights.as_flattened()[relation * related + neuron]);
             }
-            let active = (sum + weight(&network.feature_biases, neuron)).clamp(0, unit).pow(2);
-            total += active * weight(&network.output_weights, (bucket * 2 + half) * width + neuron);
+            let level = (sum + weight(&network.feature_biases, neuron)).clamp(0, unit);
+            levels.push(level as i32);
+            total += level.pow(2) * weight(&network.output_weights, (bucket * 2 + half) * width + neuron);
         }
     }
     let output = total / unit + i64::from(network.output_biases[bucket]);
+    let by_head = network.heads.get(bucket).map_or(0.0, |head| {
+        let weight = |at: usize, sum: usize| {
+            i32::from(network.head_weights[bucket * width / 2 + at / 4].0[sum][at % 4])
+        };
+        let sums: [i32; SUMS] =
+            std::array::from_fn(|sum| (0..2 * width).map(|at| levels[at] * weight(at, sum)).sum());
+        head.think(sums).output
+    });
     (output * i64::from(SCORE_SCALE) / (unit * i64::from(OUTPUT_UNIT))) as i32
+        + (by_head * SCORE_SCALE as f32) as i32
 }
 
 fn evaluate(board: &Board) -> i32 {
@@ -157,7 +180,7 @@ fn drawish_material_and_a_running_clock_shrink_the_score() {
 fn a_network_survives_its_file_and_damage_is_named() {
     let network = random_network();
     let bytes = network.to_bytes();
-    assert!(Network::from_bytes(&bytes).unwrap() == network);
+    assert!(Network { checksum: 0, ..Network::from_bytes(&bytes).unwrap() } == network);
 
     let with = |at: usize, value: u8| {
         let mut damaged = bytes.clone();
@@ -165,8 +188,8 @@ fn a_network_survives_its_file_and_damage_is_named() {
         Network::from_bytes(&damaged).err().unwrap()
     };
     assert_eq!(with(0, b'X'), NetworkError::Foreign);
-    assert_eq!(with(8, 2), NetworkError::Newer(2, 2));
-    assert_eq!(with(10, 3), NetworkError::Newer(1, 3));
+    assert_eq!(with(8, 2), NetworkError::Newer(2, 3));
+    assert_eq!(with(10, 4), NetworkError::Newer(1, 4));
     assert!(matches!(with(20, 32), NetworkError::Shape(_)));
     assert!(matches!(with(20, 128), NetworkError::Shape(_)));
     assert!(matches!(with(16, 97), NetworkError::Shape(_)));
@@ -176,9 +199,31 @@ fn a_network_survives_its_file_and_damage_is_named() {
         assert!(matches!(Network::from_bytes(&bytes[..length]), Err(NetworkError::Length { .. })));
     }
 
-    let mut heavy = network;
-    heavy.output_weights[0].0[0] = 129;
-    assert_eq!(Network::from_bytes(&heavy.to_bytes()).err(), Some(NetworkError::OutputWeight));
+    let spoilers: [fn(&mut Network); 3] = [
+        |network| network.output_weights[0].0[0] = 129,
+        |network| network.head_weights[7].0[1][2] = -65,
+        |network| network.heads[2].second_biases[3] = f32::NAN,
+    ];
+    for spoil in spoilers {
+        let mut heavy = network.clone();
+        spoil(&mut heavy);
+        assert_eq!(Network::from_bytes(&heavy.to_bytes()).err(), Some(NetworkError::Weight));
+    }
+}
+
+#[test]
+fn every_kernel_agrees_where_the_heads_products_are_largest() {
+    let board = board(crate::board::tests::KIWIPETE);
+    let mut network = random_network();
+    bytemuck::cast_slice_mut(&mut network.feature_biases).fill(9000_i16);
+    for (at, row) in network.head_weights.iter_mut().enumerate() {
+        row.0 = [[if at % 2 == 0 { MAX_HEAD_WEIGHT } else { -MAX_HEAD_WEIGHT }; 4]; SUMS];
+    }
+    let (expected, network) = (from_scratch(&network, &board), Arc::new(network));
+    assert!(
+        Kernel::available()
+            .all(|kernel| Evaluator::new(network.clone(), kernel, 0).reset(&board) == expected)
+    );
 }
 
 /// Built byte by byte from the documented layout, so a change to reader and writer together still fails.
@@ -212,4 +257,25 @@ fn files_with_relations_keep_loading() {
     let network = Network::from_bytes(&bytes).unwrap();
     assert_eq!(from_scratch(&network, &board), 193);
     assert_eq!(Evaluator::new(Arc::new(network), Kernel::fastest(), 0).reset(&board), 193);
+}
+
+#[test]
+fn files_with_a_head_keep_loading() {
+    let mut bytes = b"CANDORNN\x01\0\x03\0\0\0\0\0\x20\0\x01\0\0\0\x01\0\x04\0".to_vec();
+    bytes.resize(64, 0);
+    // Only the second neuron is on, for both sides, and it has no direct say.
+    let biases = (0..32).map(|neuron| if neuron == 1 { 255 } else { 0 });
+    bytes.extend([0_i16; 768 * 32].into_iter().chain(biases).chain([0; 64 + 2]).flat_map(i16::to_le_bytes));
+    // It adds a half to sum 2 for the side to move, and an eighth for the opponent; the bias takes that eighth away.
+    let (mut weights, mut floats) = ([0_u8; 64 * 16], [0.0_f32; 1104]);
+    (weights[2 * 4 + 1], weights[8 * 64 + 2 * 4 + 1], floats[1088 + 2]) = (64, 16, -0.125);
+    // Neuron 5 takes the sum, half its square and an eighth, and counts twice.
+    (floats[2 * 32 + 5], floats[18 * 32 + 5], floats[1024 + 5], floats[1056 + 5]) = (1.0, 0.5, 0.125, 2.001);
+    bytes.extend(weights.into_iter().chain(floats.into_iter().flat_map(f32::to_le_bytes)).chain(*b"\n{}\n"));
+    seal(&mut bytes);
+
+    let network = Network::from_bytes(&bytes).unwrap();
+    assert_eq!(network.origin, "\n{}\n");
+    let board = board(crate::board::tests::KIWIPETE);
+    assert_eq!(Evaluator::new(Arc::new(network), Kernel::fastest(), 0).reset(&board), 600);
 }

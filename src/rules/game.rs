@@ -53,7 +53,7 @@ impl Game {
     }
 
     /// The positions before this one since the last capture or pawn move, oldest first.
-    #[cfg(any(test, feature = "training"))]
+    #[cfg(test)]
     pub(crate) fn earlier_positions(&self) -> &[Chess] {
         &self.earlier
     }

@@ -179,6 +179,10 @@ impl Worker<'_> {
     /// Gives the node its evaluation, and an estimate that also heeds the hash table's score.
     #[inline(always)]
     pub(super) fn evaluate(&mut self, node: &mut Node) {
+        #[cfg(feature = "training")]
+        if let (None, Some(evaluated)) = (node.entry.evaluation, &mut self.observer.evaluated) {
+            evaluated.push(*node.board);
+        }
         let raw = node.entry.evaluation.unwrap_or_else(|| Score(self.memory.evaluator.evaluate(node.board)));
         node.entry.evaluation = Some(raw);
         node.correction =

@@ -15,6 +15,8 @@ mod ordering;
 pub mod params;
 mod pruning;
 mod quiescence;
+#[cfg(feature = "training")]
+mod ramble;
 mod record;
 mod reductions;
 mod root;
@@ -31,6 +33,8 @@ mod worker;
 pub use clock::{Allowance, Control, Cutoff, Trend};
 pub use hash::HashMemory;
 pub use memory::Memory;
+#[cfg(feature = "training")]
+pub use ramble::Ramble;
 pub use root::{Listener, RootMove};
 pub use score::{Bound, Depth, Score};
 pub use shared::Shared;

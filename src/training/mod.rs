@@ -1,8 +1,9 @@
-//! Generates training data, and fits the network, the win odds and the confidence.
+//! Makes and labels positions, and fits the network, the win odds and the confidence.
 
-pub mod datagen;
 pub mod fit;
 mod openings;
 mod progress;
 mod record;
+mod stream;
+pub mod teacher;
 pub mod train;

@@ -1,12 +1,9 @@
 //! Where games start.
 
-use std::num::NonZeroU32;
 use std::path::Path;
 
 use anyhow::Result;
 use fastrand::Rng;
-use shakmaty::fen::{Fen, LossyFenError};
-use shakmaty::{EnPassantMode, Position, Setup};
 
 use crate::rules::Game;
 use crate::rules::lines::warn;
@@ -23,18 +20,6 @@ impl Openings {
         let book =
             book.map_or(Ok(Book::default()), |path| Book::open(path, &mut Rng::with_seed(seed), warn))?;
         Ok(Self { book, seed })
-    }
-
-    /// Of the positions without their move numbers, so that saving a book another way does not change it.
-    pub fn checksum(&self) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
-        for position in self.book.starts() {
-            let setup = Setup { fullmoves: NonZeroU32::MIN, ..position.to_setup(EnPassantMode::Legal) };
-            hasher.update(
-                Fen::try_from_setup(setup).unwrap_or_else(LossyFenError::ignore).to_string().as_bytes(),
-            );
-        }
-        hasher.finalize()
     }
 
     /// A game's opening, and the source of all its other chances.

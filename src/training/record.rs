@@ -1,30 +1,28 @@
-//! Labelled positions in bulletformat, with the number of their game in its three spare bytes.
+//! Labelled positions in bulletformat, whose three spare bytes may number the game.
 
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use bulletformat::ChessBoard;
-use shakmaty::{Board, Color, KnownOutcome, Piece, Role, Square};
+use shakmaty::{Color, Piece, Role, Square};
+
+use crate::board::Board;
 
 pub const RECORD_BYTES: u64 = size_of::<ChessBoard>() as u64;
 pub const MAX_PIECES: usize = 32;
-/// Game numbers are below this, so that they fit the spare bytes.
-pub const MAX_GAMES: u32 = 1 << 24;
+/// The centipawns that a network learns to give an output of 1 for, unless it is told otherwise.
+pub const CENTIPAWNS_PER_OUTPUT: i32 = 160;
 
-/// Packs a position whose `score` is from the side to move.
-pub fn pack(board: &Board, turn: Color, score: i16, outcome: KnownOutcome, game: u32) -> Result<ChessBoard> {
-    let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| board.by_role(role));
-    let bitboards = [board.white(), board.black(), pawns, knights, bishops, rooks, queens, kings];
-    let white_result = outcome.winner().map_or(0.5, |winner| winner.fold_wb(1.0, 0.0));
-    let white_score = turn.fold_wb(score, -score);
-    let side = turn.fold_wb(0, 1);
-    let mut record = ChessBoard::from_raw(bitboards.map(u64::from), side, white_score, white_result)
-        .map_err(|reason| anyhow!(reason))?;
-    record.extra.copy_from_slice(&game.to_le_bytes()[..3]);
-    Ok(record)
+/// Packs a position whose `score` is from the side to move, as of a drawn game.
+pub fn pack(board: &Board, score: i16) -> ChessBoard {
+    let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| board.role(role));
+    let [white, black] = [Color::White, Color::Black].map(|side| board.side(side));
+    let bitboards = [white, black, pawns, knights, bishops, rooks, queens, kings].map(u64::from);
+    let (side, white_score) = board.turn().fold_wb((0, score), (1, -score));
+    ChessBoard::from_raw(bitboards, side, white_score, 0.5).expect("a board has at most 32 pieces")
 }
 
 pub fn game_number(record: &ChessBoard) -> u32 {
@@ -97,7 +95,7 @@ pub fn piece(code: u8) -> Piece {
     Role::ALL[usize::from(code & 7)].of(Color::from_white(code < 8))
 }
 
-#[cfg(test)]
+#[inline(always)]
 pub fn pieces(record: &ChessBoard) -> impl Iterator<Item = (Piece, Square)> {
     record.into_iter().map(|(code, square)| (piece(code), Square::new(square.into())))
 }
@@ -105,4 +103,9 @@ pub fn pieces(record: &ChessBoard) -> impl Iterator<Item = (Piece, Square)> {
 /// Where a sound record's kings stand. The side to move is White.
 pub fn king(record: &ChessBoard, side: Color) -> Square {
     Square::new(side.fold_wb(record.ksq, record.opp_ksq ^ 56).into())
+}
+
+pub fn to_bytes(record: &ChessBoard) -> [u8; RECORD_BYTES as usize] {
+    let bytes = bulletformat::BulletFormat::as_bytes_slice(std::slice::from_ref(record));
+    bytes.try_into().expect("one record has this size")
 }

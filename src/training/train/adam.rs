@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::eval::head::lanes;
 use crate::eval::network::LANES;
 
 const MEAN_DECAY: f32 = 0.9;
@@ -23,25 +24,23 @@ impl Row {
     }
 
     #[inline(always)]
-    pub fn subtract(&mut self, other: &Self) {
-        *self = Self::from_fn(|lane| self.0[lane] - other.0[lane]);
+    pub fn add_scaled(&mut self, other: &Self, factor: f32) {
+        *self = Self::from_fn(|lane| other.0[lane].mul_add(factor, self.0[lane]));
+    }
+
+    #[inline(always)]
+    fn is_zero(&self) -> bool {
+        let mut bits = 0;
+        for value in self.0 {
+            bits |= value.to_bits();
+        }
+        bits << 1 == 0
     }
 
     #[inline(always)]
     pub fn from_fn(value: impl FnMut(usize) -> f32) -> Self {
         Self(lanes(value))
     }
-}
-
-/// `std::array::from_fn`, but always inlined, and so compiled for the caller's processor.
-#[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "iterators are not reliably inlined into the kernels")]
-pub fn lanes<T: Copy + Default, const N: usize>(mut value: impl FnMut(usize) -> T) -> [T; N] {
-    let mut array = [T::default(); N];
-    for lane in 0..N {
-        array[lane] = value(lane);
-    }
-    array
 }
 
 /// One update's coefficients.
@@ -58,6 +57,10 @@ impl Step {
         let rate = learning_rate * warmed(SQUARE_DECAY).sqrt() / warmed(MEAN_DECAY);
         Self { rate, retained: 1.0 - learning_rate * weight_decay }
     }
+
+    pub fn faster(self, factor: f32) -> Self {
+        Self { rate: self.rate * factor, ..self }
+    }
 }
 
 /// Weights with the running moments of their gradients.
@@ -70,8 +73,12 @@ pub struct Parameters {
 }
 
 impl Parameters {
+    /// Many inputs are rare, and some cannot occur, so weights move only in the steps that meet them.
     #[inline(always)]
-    pub fn update(&mut self, gradient: &Row, step: Step, limit: f32) {
+    fn update(&mut self, gradient: &Row, step: Step, limit: f32) {
+        if gradient.is_zero() {
+            return;
+        }
         let gradient = Row::from_fn(|lane| gradient.0[lane] + GRADIENT_FLOOR);
         let blend = |decay: f32, old: f32, new: f32| decay * old + (1.0 - decay) * new;
         self.mean = Row::from_fn(|lane| blend(MEAN_DECAY, self.mean.0[lane], gradient.0[lane]));
@@ -82,5 +89,70 @@ impl Parameters {
             let change = step.rate * self.mean.0[lane] / (self.square.0[lane].sqrt() + EPSILON);
             (self.weights.0[lane] * step.retained - change).clamp(-limit, limit)
         });
+    }
+}
+
+/// Rows of weights, which may come in buckets.
+pub struct Layer {
+    pub rows: Vec<Parameters>,
+    /// Added to every bucket's rows, so that rare buckets learn from common ones. Empty if there is one bucket.
+    pub shared: Vec<Parameters>,
+    limit: f32,
+}
+
+impl Layer {
+    pub fn zeroed(buckets: usize, rows: usize, limit: f32) -> Self {
+        let zeroed = |count| vec![Parameters::zeroed(); count];
+        Self { rows: zeroed(buckets * rows), shared: zeroed(if buckets > 1 { rows } else { 0 }), limit }
+    }
+
+    /// Sets every row. The shared ones become the buckets' mean.
+    pub fn fill(&mut self, mut weights: impl FnMut(usize) -> Row) {
+        self.rows.iter_mut().enumerate().for_each(|(at, row)| row.weights = weights(at));
+        let (period, share) = (self.shared.len(), self.shared.len() as f32 / self.rows.len() as f32);
+        for (first, shared) in self.shared.iter_mut().enumerate() {
+            shared.weights = Row::ZERO;
+            self.rows[first..]
+                .iter()
+                .step_by(period)
+                .for_each(|row| shared.weights.add_scaled(&row.weights, share));
+            self.rows[first..]
+                .iter_mut()
+                .step_by(period)
+                .for_each(|row| row.weights.add_scaled(&shared.weights, -1.0));
+        }
+    }
+
+    #[inline(always)]
+    pub fn weights(&self, row: usize) -> Row {
+        let mut weights = self.rows[row].weights;
+        if !self.shared.is_empty() {
+            weights.add(&self.shared[row % self.shared.len()].weights);
+        }
+        Row::from_fn(|lane| weights.0[lane].clamp(-self.limit, self.limit))
+    }
+
+    /// A row's weights, rounded to whole `1 / unit`s.
+    #[inline(always)]
+    pub fn quantised(&self, row: usize, unit: i32) -> [i16; LANES] {
+        // Adding this leaves the nearest integer in a float's low bits. `as i16` is not vectorised.
+        const ROUNDER: f32 = (3 << 22) as f32;
+        let weights = self.weights(row);
+        lanes(|lane| (weights.0[lane] * unit as f32 + ROUNDER).to_bits() as i16)
+    }
+
+    #[inline(always)]
+    pub fn update(&mut self, step: Step, gradient: impl Fn(usize) -> Row) {
+        let mut sums = vec![Row::ZERO; self.shared.len()];
+        for (at, row) in self.rows.iter_mut().enumerate() {
+            let gradient = gradient(at);
+            row.update(&gradient, step, self.limit);
+            if let Some(at) = at.checked_rem(sums.len()) {
+                sums[at].add(&gradient);
+            }
+        }
+        for (row, gradient) in self.shared.iter_mut().zip(&sums) {
+            row.update(gradient, step, self.limit);
+        }
     }
 }

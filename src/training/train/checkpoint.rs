@@ -13,7 +13,8 @@ use super::model::Model;
 use super::recipe::Recipe;
 use crate::eval::network::Shape;
 
-const VERSION: u32 = 1;
+/// Version 1 had no head and no origin, and reads as such.
+const VERSION: u64 = 2;
 /// The largest shape takes about 1.7 GiB.
 const MAX_GIBIBYTES: u64 = 2;
 
@@ -24,29 +25,43 @@ pub struct Run {
     pub training: Vec<Source>,
     pub validation: Vec<Source>,
     pub steps_done: u64,
-    /// The summed squared error of the current epoch so far.
+    /// The summed squared error since it was last reported.
     pub epoch_loss: f64,
+    #[serde(default)]
+    pub teacher: Option<String>,
+    #[serde(default)]
+    pub parent: Option<Parent>,
+}
+
+/// The network that a run began with.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Parent {
+    pub checksum: u32,
+    pub origin: String,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Header {
-    version: u32,
+    version: u64,
     width: usize,
     #[serde(default)]
     relation_width: usize,
     king_map: [u8; 32],
     output_buckets: usize,
+    #[serde(default)]
+    has_head: bool,
     run: Run,
 }
 
 pub fn save(path: &Path, run: &Run, model: &mut Model) -> Result<()> {
-    let Shape { width, relation_width, king_map, output_buckets } = model.shape;
+    let Shape { width, relation_width, king_map, output_buckets, has_head } = model.shape();
     let mut bytes = serde_json::to_vec(&Header {
         version: VERSION,
         width,
         relation_width,
         king_map,
         output_buckets,
+        has_head,
         run: run.clone(),
     })?;
     bytes.push(b'\n');
@@ -68,9 +83,11 @@ fn parse(bytes: &[u8]) -> Result<(Run, Model)> {
     let (bytes, _) = intact.context("it is cut off, corrupt or no checkpoint")?;
     let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
     let header: serde_json::Value = serde_json::from_slice(parts.next().unwrap_or_default())?;
-    ensure!(header["version"] == VERSION, "its version {} needs a newer Candor", header["version"]);
-    let Header { width, relation_width, king_map, output_buckets, run, .. } = serde_json::from_value(header)?;
-    let shape = Shape { width, relation_width, king_map, output_buckets };
+    let is_known = header["version"].as_u64().is_some_and(|version| version <= VERSION);
+    ensure!(is_known, "its version {} needs a newer Candor", header["version"]);
+    let Header { width, relation_width, king_map, output_buckets, has_head, run, .. } =
+        serde_json::from_value(header)?;
+    let shape = Shape { width, relation_width, king_map, output_buckets, has_head };
     shape.check()?;
 
     let mut model = Model::zeroed(shape);
@@ -104,7 +121,7 @@ mod tests {
         let packed = include_bytes!("../../../tests/released/checkpoint.zlib");
         let (run, model) = parse(&miniz_oxide::inflate::decompress_to_vec_zlib(packed).unwrap()).unwrap();
         assert_eq!((run.steps_done, run.recipe.epochs, run.recipe.window), (46, 100_000, 64_000_000));
-        let weights = model.to_network().feature_weights;
+        let weights = model.network.feature_weights;
         assert!(weights.iter().flat_map(|block| block.0).eq((-3..=3).cycle().take(768 * 32)));
     }
 }

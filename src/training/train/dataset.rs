@@ -125,7 +125,6 @@ fn held_out_from(source: &Source) -> Result<u64> {
 #[cfg(test)]
 pub mod tests {
     use bulletformat::BulletFormat;
-    use shakmaty::{Board, Color, KnownOutcome};
     use tempfile::TempDir;
 
     use super::*;
@@ -134,8 +133,9 @@ pub mod tests {
     pub fn shards(sizes: &[(u32, u32)]) -> (TempDir, Vec<Source>) {
         let (folder, mut scores) = (TempDir::new().unwrap(), 0..);
         for (name, &(games, length)) in sizes.iter().enumerate() {
-            let pack = |(index, score)| {
-                record::pack(&Board::new(), Color::White, score, KnownOutcome::Draw, index / length).unwrap()
+            let pack = |(index, score)| ChessBoard {
+                extra: [(index / length) as u8, (index / length / 256) as u8, 0],
+                ..record::pack(&crate::board::Board::new(&Default::default()), score)
             };
             let records: Vec<_> = (0..games * length).zip(&mut scores).map(pack).collect();
             fs::write(folder.path().join(format!("{name}.bin")), ChessBoard::as_bytes_slice(&records))

@@ -1,19 +1,17 @@
 //! The settings that decide a trained network, and their schedule.
 
-use std::f32::consts::PI;
-
 use anyhow::{Result, ensure};
-use bulletformat::ChessBoard;
 use clap::value_parser;
 use serde::{Deserialize, Serialize};
 
 use super::adam::Step;
-use super::batch::{Batch, Target};
+use super::batch::Target;
 use crate::eval::network::Shape;
+use crate::training::record::CENTIPAWNS_PER_OUTPUT;
 
-const WARM_UP_SHARE: f32 = 0.01;
-/// From here on the output weights stay rounded, so that the feature weights can make up for it.
-const OUTPUTS_FIXED_FROM: f32 = 0.9;
+const WARM_UP_STEPS: u64 = 200;
+/// From here on the coarsely rounded weights stay as they are, so that the others can make up for the rounding.
+const COARSE_FIXED_FROM: f32 = 0.97;
 
 /// Buckets for a king on files a to d of the first, the second, the third and any later rank.
 /// Kings spend most of a game on their first two ranks, so those are split finest.
@@ -43,32 +41,37 @@ pub struct Recipe {
     /// Sets of output weights, chosen by the number of pieces
     #[arg(long, default_value_t = 8)]
     output_buckets: usize,
-    /// Passes over the data
+    /// Add hidden layers of 16 and 32 neurons to each output
+    #[arg(long)]
+    #[serde(default)]
+    head: bool,
+    /// Passes over stored data
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     pub epochs: u32,
     /// Positions in each step
     #[arg(long, default_value_t = 8192, value_parser = value_parser!(u32).range(1..=1 << 16))]
     pub batch_size: u32,
-    /// Neighbouring positions that are shuffled as one and share their work; 1 is a full shuffle
-    #[arg(long, default_value_t = 8, value_parser = value_parser!(u8).range(1..))]
-    pub run_length: u8,
-    /// Positions held in memory and shuffled together, at 32 bytes each
+    /// Stored positions held in memory and shuffled together, at 32 bytes each
     #[arg(long, value_name = "POSITIONS", default_value_t = default_window())]
     #[serde(default = "default_window")]
     pub window: u64,
-    /// AdamW's highest learning rate, from which it falls to 0 along a cosine
+    /// AdamW's learning rate, at which it stays until the decay
     #[arg(long, default_value_t = 0.002)]
     learning_rate: f32,
+    /// The last share of the run, over which the learning rate falls to 0
+    #[arg(long, value_name = "SHARE", default_value_t = default_decay())]
+    #[serde(default = "default_decay")]
+    decay: f32,
     /// AdamW's weight decay, from 0 to 1
     #[arg(long, default_value_t = 0.01)]
     weight_decay: f32,
     /// The target is sigmoid(centipawns / this), and the network scores 400 for this many centipawns
-    #[arg(long, value_name = "CENTIPAWNS", default_value_t = 160.0)]
+    #[arg(long, value_name = "CENTIPAWNS", default_value_t = CENTIPAWNS_PER_OUTPUT as f32)]
     score_scale: f32,
     /// The game result's share of the target, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value_t = 0.0)]
     result_weight: f32,
-    /// Decides the first weights and the shuffling
+    /// Decides the first weights, the games and the shuffling
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
 }
@@ -77,10 +80,15 @@ fn default_window() -> u64 {
     64_000_000
 }
 
+fn default_decay() -> f32 {
+    0.5
+}
+
 impl Recipe {
     pub fn check(&self) -> Result<()> {
         let shares = [
             ("--learning-rate", self.learning_rate),
+            ("--decay", self.decay),
             ("--weight-decay", self.weight_decay),
             ("--result-weight", self.result_weight),
         ];
@@ -99,18 +107,19 @@ impl Recipe {
             relation_width: self.relation_width,
             king_map,
             output_buckets: self.output_buckets,
+            has_head: self.head,
         }
     }
 
-    pub fn batch(&self, records: &[ChessBoard], shape: &Shape) -> Batch {
-        let target = Target { score_scale: self.score_scale, result_weight: self.result_weight };
-        Batch::new(records, self.run_length, shape, target)
+    pub fn target(&self) -> Target {
+        Target { score_scale: self.score_scale, result_weight: self.result_weight }
     }
 
-    /// The update that follows `done` of `total`, and whether it moves the output weights.
+    /// The update that follows `done` of `total`, and whether it moves the coarsely rounded weights.
     pub fn step(&self, done: u64, total: u64) -> (Step, bool) {
         let progress = (done as f32 + 0.5) / total as f32;
-        let share = (progress / WARM_UP_SHARE).min(1.0) * 0.5 * (1.0 + (PI * progress).cos());
-        (Step::new(done + 1, self.learning_rate * share, self.weight_decay), progress < OUTPUTS_FIXED_FROM)
+        let warmed = (done + 1) as f32 / WARM_UP_STEPS.min(total.div_ceil(10)) as f32;
+        let share = warmed.min((1.0 - progress) / self.decay).min(1.0);
+        (Step::new(done + 1, self.learning_rate * share, self.weight_decay), progress < COARSE_FIXED_FROM)
     }
 }

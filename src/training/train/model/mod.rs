@@ -1,201 +1,211 @@
-//! The network in training: its slices, its loss, and its conversion to and from the quantised form.
+//! The network in training: its weights as floats, and their conversion to and from the quantised form.
 
-use std::cell::RefCell;
+mod backward;
+mod forward;
+mod learn;
+#[cfg(test)]
+mod tests;
 
 use bytemuck::Zeroable;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::adam::{Parameters, Row, Step};
-use super::batch::{Batch, first_relation, sigmoid};
-use super::slice::{self, Gradients, Slice};
-use crate::eval::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, PIECE_INPUTS, Shape};
+use self::learn::Work;
+use super::adam::{Layer, Parameters, Row};
+use crate::board::Relation;
+use crate::eval::head::{HEAD_UNIT, Head, MAX_FLOAT_WEIGHT, MAX_HEAD_WEIGHT, SUMS, lanes};
+use crate::eval::network::{
+    Block, FEATURE_UNIT, LANES, MAX_OUTPUT_WEIGHT, Network, OUTPUT_UNIT, PIECE_INPUTS, Shape,
+};
 
+/// Keeps a bias and 32 pieces within a 16-bit accumulator. Real sums stay far inside it, relations and all.
+const FEATURE_LIMIT: f32 = (i16::MAX / 33) as f32 / FEATURE_UNIT as f32;
+const RELATION_LIMIT: f32 = i8::MAX as f32 / FEATURE_UNIT as f32;
+const OUTPUT_LIMIT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_UNIT as f32;
+const HEAD_LIMIT: f32 = MAX_HEAD_WEIGHT as f32 / HEAD_UNIT as f32;
 const OUTPUT_BIAS_UNIT: f32 = (FEATURE_UNIT * OUTPUT_UNIT) as f32;
-/// Far beyond any useful score; it only keeps a diverged run finite.
-const OUTPUT_BIAS_LIMIT: f32 = 100.0;
-const INITIAL_FEATURE_SPREAD: f32 = 0.08;
-/// Starts most neurons in their active range.
-const INITIAL_FEATURE_BIAS: f32 = 0.1;
+const HEAD_ROWS: usize = size_of::<Head>().div_ceil(size_of::<Row>());
 
-thread_local! {
-    /// Kept for each thread, not each slice, so that it never leaves the cache.
-    static GRADIENTS: RefCell<Gradients> = RefCell::default();
+/// `LANES` neurons of the first layer, with the weights into and out of them.
+struct Slice {
+    pieces: Layer,
+    biases: Layer,
+    /// Empty if these neurons take no relations.
+    relations: Layer,
+    /// For each output bucket, a row for the side to move and then one for its opponent.
+    outputs: Layer,
+    /// For each row of `outputs`, one for each of the head's sums. Empty without a head.
+    head: Layer,
+}
+
+impl Slice {
+    fn input_count(&self) -> usize {
+        self.pieces.rows.len() + self.relations.rows.len()
+    }
 }
 
 pub struct Model {
-    pub shape: Shape,
+    /// Always the rounded form of the layers below.
+    pub network: Network,
     slices: Vec<Slice>,
     /// A lane for each output bucket.
-    output_biases: Parameters,
+    output_biases: Layer,
+    heads: Layer,
+    work: Vec<Work>,
 }
 
 impl Model {
     pub fn zeroed(shape: Shape) -> Self {
-        let slices = (0..shape.width / LANES)
-            .map(|column| Slice::zeroed(&shape, column * LANES < shape.relation_width))
-            .collect();
-        Self { shape, slices, output_biases: Parameters::zeroed() }
+        let slice = |column: usize| Slice {
+            pieces: Layer::zeroed(shape.king_buckets(), PIECE_INPUTS, FEATURE_LIMIT),
+            biases: Layer::zeroed(1, 1, FEATURE_LIMIT),
+            relations: Layer::zeroed(
+                (column * LANES < shape.relation_width).into(),
+                Relation::COUNT,
+                RELATION_LIMIT,
+            ),
+            outputs: Layer::zeroed(1, 2 * shape.output_buckets, OUTPUT_LIMIT),
+            head: Layer::zeroed(shape.heads(), 2 * SUMS, HEAD_LIMIT),
+        };
+        Self {
+            network: Network::zeroed(shape),
+            slices: (0..shape.blocks()).map(slice).collect(),
+            output_biases: Layer::zeroed(1, 1, MAX_FLOAT_WEIGHT),
+            heads: Layer::zeroed(shape.heads(), HEAD_ROWS, MAX_FLOAT_WEIGHT),
+            work: Vec::new(),
+        }
     }
 
-    /// All king buckets start alike, as do all output buckets.
+    pub fn shape(&self) -> Shape {
+        self.network.shape
+    }
+
+    /// All buckets start alike, most neurons in their active range, and the head with no say.
     pub fn random(shape: Shape, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let mut random_row = |spread: f32| Row::from_fn(|_| spread * (2.0 * rng.f32() - 1.0));
-        let mut model = Self::zeroed(shape);
+        let mut rows = |count: usize, spread: f32| -> Vec<Row> {
+            (0..count).map(|_| Row::from_fn(|_| spread * (2.0 * rng.f32() - 1.0))).collect()
+        };
+        let (mut model, spread) = (Self::zeroed(shape), (shape.width as f32).sqrt().recip());
         for slice in &mut model.slices {
-            slice.features[shape.inputs()].weights = Row([INITIAL_FEATURE_BIAS; LANES]);
-            let pieces = if slice.shared.is_empty() { &mut slice.features } else { &mut slice.shared };
-            for row in &mut pieces[..PIECE_INPUTS] {
-                row.weights = random_row(INITIAL_FEATURE_SPREAD);
-            }
-            let own = random_row((shape.width as f32).sqrt().recip());
-            for [own_row, other_row] in slice.outputs.as_chunks_mut().0 {
-                own_row.weights = own;
-                other_row.weights = Row::from_fn(|lane| -own.0[lane]);
-            }
+            let (pieces, output, head) =
+                (rows(PIECE_INPUTS, 0.08), rows(1, spread), rows(2 * SUMS, 1.5 * spread));
+            slice.pieces.fill(|row| pieces[row % PIECE_INPUTS]);
+            slice.biases.fill(|_| Row([0.1; LANES]));
+            slice
+                .outputs
+                .fill(|row| Row(output[0].0.map(|weight| if row % 2 == 0 { weight } else { -weight })));
+            slice.head.fill(|row| head[row % head.len()]);
         }
+        let second = rows(LANES, 0.3);
+        let head = Head {
+            second_weights: std::array::from_fn(|from| second[from].0),
+            second_biases: [0.3; _],
+            first_biases: [0.3; _],
+            ..Head::zeroed()
+        };
+        model.heads.fill(|row| head_row(&head, row % HEAD_ROWS));
         model.quantise();
         model
     }
 
-    /// Scores as `network` does, if `shape` only splits its buckets. Added neurons start with no say.
+    /// Scores as `network` does, if `shape` only adds to it and splits its buckets. What is added starts with no say.
     pub fn from_network(network: &Network, shape: Shape, seed: u64) -> Self {
         let (mut model, old) = (Self::random(shape, seed), network.shape);
-        let stride = old.width / LANES;
         let to_row = |block: &Block, unit: i32| Row::from_fn(|lane| f32::from(block.0[lane]) / unit as f32);
         let old_king_bucket = |bucket: usize| {
             let square = shape.king_map.iter().position(|&known| usize::from(known) == bucket);
             usize::from(old.king_map[square.unwrap_or_default()])
         };
-        let old_output_bucket = |bucket: usize| bucket * old.output_buckets / shape.output_buckets;
+        let old_bucket = |bucket: usize| bucket * old.output_buckets / shape.output_buckets;
+        let (stride, related) = (old.blocks(), old.relation_width / LANES);
         let (kept, added) = model.slices.split_at_mut(stride);
         for (column, slice) in kept.iter_mut().enumerate() {
-            for (input, row) in slice.features[..shape.inputs()].iter_mut().enumerate() {
+            slice.pieces.fill(|input| {
                 let input = old_king_bucket(input / PIECE_INPUTS) * PIECE_INPUTS + input % PIECE_INPUTS;
-                row.weights = to_row(&network.feature_weights[input * stride + column], FEATURE_UNIT);
-            }
-            slice.features[shape.inputs()].weights = to_row(&network.feature_biases[column], FEATURE_UNIT);
-            slice.share_out();
-            let related = old.relation_width / LANES;
+                to_row(&network.feature_weights[input * stride + column], FEATURE_UNIT)
+            });
+            slice.biases.fill(|_| to_row(&network.feature_biases[column], FEATURE_UNIT));
             if column < related {
-                let stored = network.relation_weights[column..].iter().step_by(related);
-                for (row, block) in slice.relations.iter_mut().zip(stored) {
-                    row.weights = to_row(&Block(block.map(i16::from)), FEATURE_UNIT);
-                }
+                let stored =
+                    |row: usize| Block(network.relation_weights[row * related + column].map(i16::from));
+                slice.relations.fill(|row| to_row(&stored(row), FEATURE_UNIT));
             }
-            for (output, row) in slice.outputs.iter_mut().enumerate() {
-                let output = old_output_bucket(output / 2) * 2 + output % 2;
-                row.weights = to_row(&network.output_weights[output * stride + column], OUTPUT_UNIT);
+            let block = |row: usize| row % 2 * stride + column;
+            slice
+                .outputs
+                .fill(|row| to_row(&network.output_rows(old_bucket(row / 2))[block(row)], OUTPUT_UNIT));
+            if old.has_head {
+                slice.head.fill(|row| {
+                    let quads =
+                        &network.head_rows(old_bucket(row / SUMS / 2))[block(row / SUMS) * LANES / 4..];
+                    to_row(&Block(lanes(|lane| quads[lane / 4].0[row % SUMS][lane % 4].into())), HEAD_UNIT)
+                });
             }
         }
-        added.iter_mut().flat_map(|slice| &mut slice.outputs).for_each(|row| row.weights = Row::ZERO);
-        for (bucket, bias) in model.output_biases.weights.0[..shape.output_buckets].iter_mut().enumerate() {
-            *bias = network.output_biases[old_output_bucket(bucket)] as f32 / OUTPUT_BIAS_UNIT;
+        for slice in added {
+            slice.outputs.fill(|_| Row::ZERO);
+            slice.head.fill(|_| Row::ZERO);
+        }
+        let bias = |bucket| network.output_biases.get(old_bucket(bucket)).map_or(0.0, |&bias| bias as f32);
+        model.output_biases.fill(|_| Row::from_fn(|bucket| bias(bucket) / OUTPUT_BIAS_UNIT));
+        if old.has_head {
+            model.heads.fill(|row| head_row(&network.heads[old_bucket(row / HEAD_ROWS)], row % HEAD_ROWS));
         }
         model.quantise();
         model
     }
 
-    pub fn to_network(&self) -> Network {
-        let mut network = Network::zeroed(self.shape);
-        let stride = self.slices.len();
-        for (column, slice) in self.slices.iter().enumerate() {
-            let features = network.feature_weights.iter_mut().chain(&mut *network.feature_biases);
-            for (block, row) in features.skip(column).step_by(stride).zip(&slice.quantised) {
-                *block = *row;
-            }
-            for (block, row) in
-                network.output_weights[column..].iter_mut().step_by(stride).zip(&slice.outputs)
-            {
-                block.0 = row.weights.0.map(|weight| (weight * OUTPUT_UNIT as f32).round() as i16);
-            }
-        }
-        let related = self.shape.relation_width / LANES;
-        for (column, slice) in self.slices[..related].iter().enumerate() {
-            let rows = &slice.quantised[first_relation(&self.shape)..];
-            for (block, row) in network.relation_weights[column..].iter_mut().step_by(related).zip(rows) {
-                *block = row.0.map(|weight| weight as i8);
-            }
-        }
-        for (stored, bias) in network.output_biases.iter_mut().zip(self.output_biases.weights.0) {
-            *stored = (bias * OUTPUT_BIAS_UNIT).round() as i32;
-        }
-        network
-    }
-
-    /// Everything that training changes, in a fixed order. Call `quantise` after writing to it.
+    /// Everything that training changes, in a checkpoint's order. Call `quantise` after writing to it.
     pub fn parameters(&mut self) -> impl Iterator<Item = &mut Parameters> {
-        let layers = self.slices.iter_mut().flat_map(|slice| {
-            [&mut slice.features, &mut slice.shared, &mut slice.outputs, &mut slice.relations]
+        let layers = self.slices.iter_mut().flat_map(|Slice { pieces, biases, relations, outputs, head }| {
+            let first = [&mut pieces.rows, &mut biases.rows, &mut pieces.shared, &mut outputs.rows];
+            first.into_iter().chain([&mut relations.rows, &mut head.rows, &mut head.shared])
         });
-        layers.flatten().chain([&mut self.output_biases])
+        layers.chain([&mut self.output_biases.rows, &mut self.heads.rows, &mut self.heads.shared]).flatten()
     }
 
     pub fn quantise(&mut self) {
-        for slice in &mut self.slices {
-            (0..slice.features.len()).for_each(|row| slice.quantise(row));
-            (0..slice.relations.len()).for_each(|row| slice.quantise_relation(row));
-        }
-    }
-
-    /// Rounds the output weights to the values that they will be exported with.
-    pub fn round_outputs(&mut self) {
-        for row in self.slices.iter_mut().flat_map(|slice| &mut slice.outputs) {
-            row.weights.0 =
-                row.weights.0.map(|weight| (weight * OUTPUT_UNIT as f32).round() / OUTPUT_UNIT as f32);
-        }
-    }
-
-    /// One at a time, since slices with relations take longer.
-    fn each_slice(&mut self) -> impl ParallelIterator<Item = &mut Slice> {
-        self.slices.par_iter_mut().with_max_len(1)
-    }
-
-    /// The batch's summed squared error, and the slope of its mean in each sample's output.
-    pub fn loss(&mut self, batch: &Batch) -> (f64, Vec<f32>) {
-        self.each_slice().for_each(|slice| slice::forward(slice, batch));
-        let biases = &self.output_biases.weights.0;
-        let mut outputs: Vec<f32> =
-            batch.samples.iter().map(|sample| biases[sample.output_bucket()]).collect();
-        for slice in &self.slices {
-            outputs.iter_mut().zip(&slice.shares).for_each(|(output, share)| *output += share);
-        }
-        let mut loss = 0.0;
-        let slopes = outputs.into_iter().zip(&batch.samples).map(|(output, sample)| {
-            let predicted = sigmoid(output);
-            let error = predicted - sample.target;
-            loss += f64::from(error * error);
-            2.0 * error * predicted * (1.0 - predicted) / batch.samples.len() as f32
+        let (slices, network) = (&self.slices, &mut self.network);
+        let wide = |layer: fn(&Slice) -> &Layer, unit| {
+            move |slice: &Slice, row| Block(layer(slice).quantised(row, unit))
+        };
+        transpose(slices, &mut network.feature_weights, wide(|slice| &slice.pieces, FEATURE_UNIT));
+        transpose(slices, &mut network.feature_biases, wide(|slice| &slice.biases, FEATURE_UNIT));
+        transpose(slices, &mut network.output_weights, wide(|slice| &slice.outputs, OUTPUT_UNIT));
+        transpose(
+            &slices[..network.shape.relation_width / LANES],
+            &mut network.relation_weights,
+            |slice, row| {
+                let weights = slice.relations.quantised(row, FEATURE_UNIT);
+                lanes(|lane| weights[lane] as i8)
+            },
+        );
+        transpose(slices, network.head_weights.as_chunks_mut::<{ LANES / 4 }>().0, |slice, row| {
+            let sums: [_; SUMS] = lanes(|sum| slice.head.quantised(row * SUMS + sum, HEAD_UNIT));
+            let quad = |quad: usize| lanes(|sum| lanes(|at| sums[sum][4 * quad + at] as i8));
+            std::array::from_fn(|at| crate::eval::head::HeadRow(quad(at)))
         });
-        let slopes = slopes.collect();
-        (loss, slopes)
-    }
-
-    /// Takes one step, and returns the batch's summed squared error before it.
-    pub fn learn(&mut self, batch: &Batch, step: Step, moves_outputs: bool) -> f64 {
-        let (loss, slopes) = self.loss(batch);
-        self.each_slice().for_each(|slice| {
-            GRADIENTS.with_borrow_mut(|gradients| {
-                slice::backward(slice, batch, &slopes, gradients);
-                slice::update_features(slice, gradients, step);
-                if moves_outputs {
-                    slice::update_outputs(slice, gradients, step);
-                }
-            });
-        });
-        self.output_biases.update(&output_bias_gradient(batch, &slopes), step, OUTPUT_BIAS_LIMIT);
-        loss
+        for (stored, bias) in network.output_biases.iter_mut().zip(self.output_biases.weights(0).0) {
+            *stored = (bias * OUTPUT_BIAS_UNIT).round() as i32;
+        }
+        for (bucket, head) in network.heads.iter_mut().enumerate() {
+            let weights = (0..HEAD_ROWS).flat_map(|row| self.heads.weights(bucket * HEAD_ROWS + row).0);
+            let floats: &mut [f32] = bytemuck::cast_slice_mut(std::slice::from_mut(head));
+            floats.iter_mut().zip(weights).for_each(|(float, weight)| *float = weight);
+        }
     }
 }
 
-fn output_bias_gradient(batch: &Batch, slopes: &[f32]) -> Row {
-    let mut gradient = Row::ZERO;
-    for (sample, slope) in batch.samples.iter().zip(slopes) {
-        gradient.0[sample.output_bucket()] += slope;
-    }
-    gradient
+/// Fills a layer of the network, whose rows each hold one part from each slice.
+fn transpose<T: Send>(slices: &[Slice], layer: &mut [T], part: impl Fn(&Slice, usize) -> T + Sync) {
+    layer.par_chunks_mut(slices.len().max(1)).with_min_len(256).enumerate().for_each(|(row, parts)| {
+        parts.iter_mut().zip(slices).for_each(|(stored, slice)| *stored = part(slice, row));
+    });
 }
 
-#[cfg(test)]
-mod tests;
+/// A head's floats as rows, the last of them filled up with zeros.
+fn head_row(head: &Head, row: usize) -> Row {
+    let floats: &[f32] = bytemuck::cast_slice(std::slice::from_ref(head));
+    Row::from_fn(|lane| floats.get(row * LANES + lane).copied().unwrap_or_default())
+}

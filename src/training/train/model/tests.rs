@@ -1,219 +1,182 @@
-use std::sync::Arc;
+use bulletformat::ChessBoard;
 
-use bulletformat::{BulletFormat, ChessBoard};
-use shakmaty::{Bitboard, ByColor, Chess, Color, KnownOutcome, Position};
-
+use super::super::adam::Step;
+use super::super::batch::{Chunk, Target};
+use super::backward::TILE;
+use super::learn::with_input_gradients;
 use super::*;
-use crate::board::{Board, Relations, worth};
+use crate::board::Board;
+use crate::board::tests::random_game;
+use crate::eval::head::NEURONS;
 use crate::eval::network::SCORE_SCALE;
-use crate::eval::{Evaluator, Kernel};
+use crate::eval::tests::random_network;
+use crate::eval::{Evaluator, Kernel, embedded_network};
 use crate::training::record;
-use crate::training::train::batch::Target;
 
-const TARGET: Target = Target { score_scale: 400.0, result_weight: 0.25 };
+const TARGET: Target = Target { score_scale: SCORE_SCALE as f32, result_weight: 0.0 };
 
-fn shape() -> Shape {
-    let king_map = std::array::from_fn(|square| (square / 3).min(2) as u8);
-    Shape { width: 160, relation_width: 128, king_map, output_buckets: 4 }
+fn boards(games: u64) -> Vec<Board> {
+    (0..games).flat_map(random_game).map(|(position, _)| Board::new(&position)).collect()
 }
 
-/// Random games in the generator's order: each position, and then a few that other moves lead to.
-fn positions(seed: u64, count: usize) -> Vec<Chess> {
-    let (mut rng, mut position, mut positions) = (Rng::with_seed(seed), Chess::default(), Vec::new());
-    while positions.len() < count {
-        let moves = position.legal_moves();
-        if moves.is_empty() || position.fullmoves().get() > 70 {
-            position = Chess::default();
-            continue;
-        }
-        let mut next = || position.clone().play(moves[rng.usize(..moves.len())]).unwrap();
-        positions.extend([position.clone(), next(), next()]);
-        position = next();
-    }
-    positions
+fn scores(network: &Network, boards: &[Board]) -> Vec<i32> {
+    let mut evaluator = Evaluator::new(network.clone().into(), Kernel::fastest(), 0);
+    boards.iter().map(|board| evaluator.reset(board)).collect()
 }
 
-/// Labelled with their material.
-fn records(positions: &[Chess]) -> Vec<ChessBoard> {
-    let pack = |position: &Chess| {
-        let signed = |(_, piece): (_, shakmaty::Piece)| {
-            worth(piece.role) * if piece.color == position.turn() { 1 } else { -1 }
-        };
-        let score: i32 = position.board().iter().map(signed).sum();
-        record::pack(position.board(), position.turn(), score as i16 / 2, KnownOutcome::Draw, 0).unwrap()
-    };
-    positions.iter().map(pack).collect()
+fn labelled_by(network: &Network, boards: &[Board]) -> Vec<ChessBoard> {
+    boards
+        .iter()
+        .zip(scores(network, boards))
+        .map(|(board, score)| record::pack(board, score as i16))
+        .collect()
 }
 
-fn trained(steps: u64) -> Model {
-    let mut model = Model::random(shape(), 1);
-    let records = records(&positions(1, 20_000));
-    let mut rng = Rng::with_seed(2);
-    for step in 1..=steps {
-        let drawn: Vec<_> = (0..256).map(|_| records[rng.usize(..records.len())]).collect();
-        let moves_outputs = step < steps * 9 / 10;
-        if !moves_outputs {
-            model.round_outputs();
-        }
-        let rate = 0.004 * (1.0 - step as f32 / steps as f32);
-        model.learn(&Batch::new(&drawn, 1, &shape(), TARGET), Step::new(step, rate, 0.01), moves_outputs);
-    }
-    model
-}
-
-/// The network by its definition, from the weights as they are before rounding.
-fn plain_output(model: &Model, record: &ChessBoard) -> f64 {
-    let bucket = model.shape.output_bucket(record.occ.count_ones() as usize);
-    let mut output = f64::from(model.output_biases.weights.0[bucket]);
-    let (mut roles, mut sides) = ([Bitboard::EMPTY; 6], ByColor::<Bitboard>::default());
-    for (piece, square) in record::pieces(record) {
-        roles[piece.role as usize - 1].add(square);
-        sides[piece.color].add(square);
-    }
-    let mut relations = Vec::new();
-    Relations::new(roles, sides).beyond(&Relations::default(), |relation| relations.push(relation));
-    for slice in &model.slices {
-        for (row, side) in [(2 * bucket, Color::White), (2 * bucket + 1, Color::Black)] {
-            let view = model.shape.view(side, record::king(record, side));
-            let inputs = record::pieces(record).map(|(piece, square)| view.input(piece, square));
-            let mut rows: Vec<Row> =
-                inputs.chain([model.shape.inputs()]).map(|row| slice.merged(row)).collect();
-            let related =
-                relations.iter().filter_map(|&relation| slice.relations.get(view.relation(relation)));
-            rows.extend(related.map(|row| row.weights));
-            for (lane, weight) in slice.outputs[row].weights.0.into_iter().enumerate() {
-                let sum: f64 = rows.iter().map(|row| f64::from(row.0[lane])).sum();
-                output += sum.clamp(0.0, 1.0).powi(2) * f64::from(weight);
+/// The mean loss of the unrounded weights, by the network's definition and in double precision.
+fn plain_loss(model: &Model, records: &[ChessBoard]) -> f64 {
+    let mut chunk = Chunk::default();
+    chunk.fill(records, &model.shape(), TARGET);
+    let error = |sample: &super::super::batch::Sample| {
+        let (bucket, [pieces, relations]) = (sample.bucket, chunk.inputs(sample));
+        let floats: Vec<f32> =
+            (0..HEAD_ROWS).flat_map(|row| model.heads.weights(bucket * HEAD_ROWS + row).0).collect();
+        let head: Head = bytemuck::pod_read_unaligned(&bytemuck::cast_slice(&floats)[..size_of::<Head>()]);
+        let (mut output, mut sums) =
+            (f64::from(model.output_biases.weights(0).0[bucket]), head.first_biases.map(f64::from));
+        for (side, slice) in (0..2).flat_map(|side| model.slices.iter().map(move |slice| (side, slice))) {
+            let mut rows = vec![slice.biases.weights(0)];
+            rows.extend(pieces.iter().map(|pair| slice.pieces.weights(pair[side].into())));
+            let relations = relations.iter().filter(|_| !slice.relations.rows.is_empty());
+            rows.extend(
+                relations
+                    .map(|pair| slice.relations.weights(usize::from(pair[side]) - model.shape().inputs())),
+            );
+            let (direct, row) = (slice.outputs.weights(2 * bucket + side), (2 * bucket + side) * SUMS);
+            let hidden: [Row; SUMS] = std::array::from_fn(|sum| slice.head.weights(row + sum));
+            for lane in 0..LANES {
+                // A sum that lies just on a corner of the clipping counts as clipped.
+                let level = match rows.iter().map(|row| f64::from(row.0[lane])).sum() {
+                    ..0.002 => 0.0,
+                    0.998.. => 1.0,
+                    sum => sum,
+                };
+                output += level * level * f64::from(direct.0[lane]);
+                (0..SUMS).for_each(|sum| sums[sum] += level * f64::from(hidden[sum].0[lane]));
             }
         }
-    }
-    output
-}
-
-fn plain_loss(model: &Model, records: &[ChessBoard]) -> f64 {
-    let logistic = |x: f64| 1.0 / (1.0 + (-x).exp());
-    let squared_error = |record: &ChessBoard| {
-        let by_score = logistic(f64::from(record.score) / 400.0);
-        (logistic(plain_output(model, record)) - 0.75 * by_score - 0.25 * f64::from(record.result())).powi(2)
+        let first = [sums, sums.map(|sum| sum * sum)].concat();
+        for to in 0..NEURONS {
+            let terms = (0..NEURONS)
+                .map(|from| first[from].clamp(0.0, 1.0) * f64::from(head.second_weights[from][to]));
+            let second = (terms.sum::<f64>() + f64::from(head.second_biases[to])).clamp(0.0, 1.0);
+            output += second * f64::from(head.output_weights[to]);
+        }
+        (1.0 / (1.0 + (-output).exp()) - f64::from(sample.target)).powi(2)
     };
-    records.iter().map(squared_error).sum::<f64>() / records.len() as f64
-}
-
-/// Weights that rounding leaves alone, with neurons that are off, active and saturated.
-fn exact_model() -> Model {
-    let mut network = Model::random(shape(), 3).to_network();
-    let mut rng = Rng::with_seed(4);
-    for (layer, spread) in [(&mut network.feature_weights, 45), (&mut network.output_weights, 20)] {
-        layer
-            .iter_mut()
-            .flat_map(|block| &mut block.0)
-            .for_each(|weight| *weight = rng.i16(-spread..=spread));
-    }
-    network.relation_weights.as_flattened_mut().fill_with(|| rng.i8(-9..=9));
-    network.output_biases.fill_with(|| rng.i32(-3000..3000));
-    Model::from_network(&network, shape(), 1)
+    chunk.samples.iter().map(error).sum::<f64>() / records.len() as f64
 }
 
 #[test]
-fn families_of_any_size_give_the_loss_of_the_plain_network() {
-    let (mut model, records) = (exact_model(), records(&positions(5, 1500)));
-    let expected = plain_loss(&model, &records);
-    for run_length in [1, 2, 8, 255] {
-        let batch = Batch::new(&records, run_length, &shape(), TARGET);
-        assert_eq!(batch.pieces.families.len() < records.len() * 2 / 3, run_length > 1);
-        let loss = model.loss(&batch).0 / records.len() as f64;
-        assert!((loss / expected - 1.0).abs() < 1e-3, "{loss} against {expected} in runs of {run_length}");
-    }
-}
+fn gradients_match_finite_differences_in_every_layer() {
+    let mut network = random_network();
+    // Or the sigmoid would be flat for most samples.
+    bytemuck::cast_slice_mut::<_, i16>(&mut network.output_weights)
+        .iter_mut()
+        .for_each(|weight| *weight /= 16);
+    let mut model = Model::from_network(&network, network.shape, 1);
+    let sample: Vec<_> = boards(1).into_iter().step_by(9).collect();
+    let mut records = labelled_by(&embedded_network(), &sample);
+    let (loss, gradients) = model.differentiate(&mut records, TARGET);
+    assert!((loss / records.len() as f64 / plain_loss(&model, &records) - 1.0).abs() < 1e-4);
 
-#[test]
-fn gradients_match_finite_differences() {
-    const NUDGE: f32 = 2e-4;
-    let mut model = exact_model();
-    let records: Vec<_> = records(&positions(6, 420)).chunks(8).step_by(5).flatten().copied().collect();
-    let batch = Batch::new(&records, 8, &shape(), TARGET);
-    let (_, slopes) = model.loss(&batch);
-    // In the order of `Model::parameters`.
-    let mut claimed: Vec<Row> = Vec::new();
-    for slice in &model.slices {
-        let mut gradients = Gradients::default();
-        slice::backward(slice, &batch, &slopes, &mut gradients);
-        claimed.extend(gradients.features());
-        claimed.extend((0..PIECE_INPUTS).map(|input| gradients.shared(input)));
-        claimed.extend(&gradients.outputs);
-        claimed.extend(gradients.relations());
-    }
-    claimed.push(output_bias_gradient(&batch, &slopes));
-    assert_eq!(claimed.len(), model.parameters().count());
-
-    let inputs = shape().inputs();
-    let outputs = inputs + 1 + PIECE_INPUTS;
-    let relations = outputs + 2 * shape().output_buckets;
-    let slice_rows = relations + model.slices[0].relations.len();
-    let layers = [
-        ("features", 0..inputs, LANES),
-        ("biases", inputs..inputs + 1, LANES),
-        ("shared features", inputs + 1..outputs, LANES),
-        ("outputs", outputs..relations, LANES),
-        ("relations", relations..slice_rows, LANES),
-        ("the slice without relations", 4 * slice_rows..claimed.len() - 1, LANES),
-        ("the second slice", slice_rows..2 * slice_rows, LANES),
-        ("output biases", claimed.len() - 1..claimed.len(), shape().output_buckets),
-    ];
-    let mut rng = Rng::with_seed(7);
-    for (layer, rows, lanes) in layers {
-        let rows: Vec<usize> = rows.filter(|&row| claimed[row].0.iter().any(|it| it.abs() > 1e-6)).collect();
-        let (mut error, mut size) = (0.0, 0.0);
-        for _ in 0..20 {
-            let (row, lane) = (rows[rng.usize(..rows.len())], rng.usize(..lanes));
-            let mut loss_after = |nudge: f32| {
-                model.parameters().nth(row).unwrap().weights.0[lane] += nudge;
+    let (blocks, inputs) = (network.shape.blocks(), network.shape.inputs());
+    let mut check = |name: &str, layer: &dyn Fn(&mut Model) -> &mut Layer, rows: Vec<Row>| {
+        let mut slopes: Vec<_> =
+            (0..rows.len() * LANES).map(|at| (at, rows[at / LANES].0[at % LANES])).collect();
+        slopes.retain(|(_, slope)| *slope != 0.0);
+        slopes.sort_by(|one, other| other.1.abs().total_cmp(&one.1.abs()));
+        assert!(slopes[0].1.abs() > 1e-4, "{name} has no gradient");
+        for &(at, slope) in slopes.iter().step_by(slopes.len().div_ceil(5)) {
+            let mut loss_after = |change: f32| {
+                layer(&mut model).rows[at / LANES].weights.0[at % LANES] += change;
                 plain_loss(&model, &records)
             };
-            // Nudging only upwards follows the slope that a neuron on the brink of saturation is given.
-            let measured = (loss_after(NUDGE) - loss_after(-NUDGE)) / f64::from(NUDGE);
-            error += (measured - f64::from(claimed[row].0[lane])).abs();
-            size += measured.abs();
+            const STEP: f32 = 1.0 / 16384.0;
+            let measured = ((loss_after(STEP) - loss_after(-2.0 * STEP)) / f64::from(2.0 * STEP)) as f32;
+            loss_after(STEP);
+            let allowed = 0.01 * slope.abs() + 0.002 * slopes[0].1.abs();
+            assert!((measured - slope).abs() < allowed, "{name} {at}: {slope} against {measured}");
         }
-        assert!(error < 0.01 * size, "{layer}: off by {error} in {size}");
+    };
+    let mut twin = Model::from_network(&network, network.shape, 1);
+    twin.differentiate(&mut labelled_by(&embedded_network(), &sample), TARGET);
+    // The second block of a tile with relations, and the lone block of the last tile.
+    for column in [3, blocks - 1] {
+        let rows: Vec<_> =
+            with_input_gradients(&twin.work, column / TILE, twin.slices[column].input_count(), |tiles| {
+                tiles.iter().map(|tile| tile.row(column % TILE)).collect()
+            });
+        check("pieces", &|model| &mut model.slices[column].pieces, rows[..inputs].to_vec());
+        if column == 3 {
+            check("relations", &|model| &mut model.slices[column].relations, rows[inputs..].to_vec());
+        }
+        check("biases", &|model| &mut model.slices[column].biases, vec![gradients.biases[column]]);
+        let outgoing = || gradients.outgoing[column..].iter().step_by(blocks);
+        check(
+            "outputs",
+            &|model| &mut model.slices[column].outputs,
+            outgoing().map(|it| it.output).collect(),
+        );
+        check("head", &|model| &mut model.slices[column].head, outgoing().flat_map(|it| it.head).collect());
+    }
+    check("output biases", &|model| &mut model.output_biases, vec![gradients.output_biases]);
+    let rows: Vec<_> =
+        gradients.heads.iter().flat_map(|head| (0..HEAD_ROWS).map(|row| head_row(head, row))).collect();
+    for part in [0..NEURONS, NEURONS..NEURONS + 1, NEURONS + 1..NEURONS + 2, NEURONS + 2..HEAD_ROWS] {
+        let only = |(at, &row): (usize, &Row)| if part.contains(&(at % HEAD_ROWS)) { row } else { Row::ZERO };
+        check("the head's floats", &|model| &mut model.heads, rows.iter().enumerate().map(only).collect());
     }
 }
 
 #[test]
-fn the_exported_network_has_learned_and_stays_within_a_few_centipawns_of_the_trained_one() {
-    let (model, positions) = (trained(600), positions(1, 1000));
-    let records = records(&positions);
-    let [before, after] = [&Model::random(shape(), 1), &model].map(|model| plain_loss(model, &records));
-    assert!(after < 0.1 * before, "from {before} to {after}");
-
-    let network = Network::from_bytes(&model.to_network().to_bytes()).unwrap();
-    let mut evaluator = Evaluator::new(Arc::new(network), Kernel::fastest(), 0);
-    let gaps = positions.iter().zip(&records).map(|(position, record)| {
-        let trained = plain_output(&model, record) * f64::from(SCORE_SCALE);
-        (f64::from(evaluator.reset(&Board::new(position))) - trained).abs()
-    });
-    let mean_gap = gaps.sum::<f64>() / positions.len() as f64;
-    assert!(mean_gap < 4.0, "{mean_gap}");
+fn training_learns_and_its_loss_is_that_of_the_network_in_play() {
+    let boards = boards(16);
+    let mut records = labelled_by(&embedded_network(), &boards);
+    let shape = Shape { width: 128, relation_width: 128, ..random_network().shape };
+    let mut model = Model::random(shape, 1);
+    let before = model.loss(&records, TARGET);
+    for number in 1..=25 {
+        model.learn(&mut records, TARGET, Step::new(number, 0.003, 0.0), true);
+    }
+    assert!(records.len() > super::super::batch::CHUNK && model.loss(&records, TARGET) < before / 4.0);
+    assert!(model.network.heads.iter().any(|head| head.output_weights != [0.0; NEURONS]));
+    // The engine rounds its score twice, by under one unit each time.
+    let mean_loss = model.loss(&labelled_by(&model.network, &boards), TARGET) / boards.len() as f64;
+    assert!(mean_loss.sqrt() < 2.0 / 4.0 / f64::from(SCORE_SCALE), "{mean_loss}");
 }
 
 #[test]
-fn a_network_comes_back_unchanged_from_being_a_starting_point() {
-    let network = trained(20).to_network();
-    assert!(Model::from_network(&network, shape(), 1).to_network() == network);
+fn a_network_comes_back_from_being_a_starting_point() {
+    let mut network = random_network();
+    network
+        .relation_weights
+        .as_flattened_mut()
+        .iter_mut()
+        .for_each(|weight| *weight = (*weight).max(-i8::MAX));
+    let back = Model::from_network(&network, network.shape, 1).network;
+    let floats = |network: &Network| bytemuck::cast_slice::<_, f32>(&network.heads).to_vec();
+    assert!(floats(&back).iter().zip(floats(&network)).all(|(back, float)| (back - float).abs() < 1e-6));
+    assert!(Network { heads: network.heads.clone(), origin: network.origin.clone(), ..back } == network);
 }
 
 #[test]
 fn a_grown_network_starts_with_the_same_scores() {
-    let small = trained(20).to_network();
-    let king_map = std::array::from_fn(|square| square.min(7) as u8);
-    let large = Model::from_network(
-        &small,
-        Shape { width: 288, relation_width: 256, king_map, output_buckets: 8 },
-        2,
-    )
-    .to_network();
-    let [mut small, mut large] = [small, large].map(|it| Evaluator::new(Arc::new(it), Kernel::fastest(), 0));
-    for board in positions(8, 1000).iter().map(Board::new) {
-        assert_eq!(large.reset(&board), small.reset(&board));
-    }
+    let small =
+        Shape { width: 128, relation_width: 0, king_map: [0; 32], output_buckets: 2, has_head: false };
+    let king_map = std::array::from_fn(|square| (square % 3) as u8);
+    let grown = Shape { width: 192, relation_width: 128, king_map, output_buckets: 4, has_head: true };
+    let (network, boards) = (Model::random(small, 1).network, boards(2));
+    let expected = scores(&network, &boards);
+    assert_eq!(scores(&Model::from_network(&network, grown, 2).network, &boards), expected);
+    assert!(expected.iter().any(|&score| score != expected[0]));
 }

@@ -13,7 +13,7 @@ use super::shuffle::Shuffle;
 /// Long enough for a disk to read at full speed, and short enough that a window mixes thousands.
 const BLOCK_RECORDS: usize = 1 << 14;
 
-pub struct Stream<'a> {
+pub struct Windows<'a> {
     data: &'a Records,
     recipe: &'a Recipe,
     block_records: usize,
@@ -24,13 +24,13 @@ pub struct Stream<'a> {
     held: Option<(u64, u64)>,
 }
 
-impl<'a> Stream<'a> {
+impl<'a> Windows<'a> {
     pub fn new(data: &'a Records, recipe: &'a Recipe) -> Result<Self> {
         let batch_size = recipe.batch_size as usize;
         let epoch_steps = data.count().div_ceil(batch_size) as u64;
         // Windows of one size, since a small last one would mix too few games.
-        let windows = epoch_steps.div_ceil((recipe.window / batch_size as u64).max(1));
-        let window_steps = epoch_steps.div_ceil(windows);
+        let count = epoch_steps.div_ceil((recipe.window / batch_size as u64).max(1));
+        let window_steps = epoch_steps.div_ceil(count);
         let (mut window, records) = (Vec::new(), data.count().min(window_steps as usize * batch_size));
         window
             .try_reserve_exact(records)
@@ -48,8 +48,8 @@ impl<'a> Stream<'a> {
         if self.held != Some(wanted) {
             self.read(wanted)?;
         }
-        let (length, run_length) = (self.window.len(), self.recipe.run_length.into());
-        let shuffle = Shuffle::new(length, run_length, self.recipe.seed, epoch | number << 32);
+        let length = self.window.len();
+        let shuffle = Shuffle::new(length, 1, self.recipe.seed, epoch | number << 32);
         let start = (step % self.window_steps) as usize * batch_size;
         // Finding all places first lets the cache misses of fetching them overlap.
         let places = shuffle.at(start..length.min(start + batch_size));
@@ -89,13 +89,13 @@ mod tests {
         for window in [1, 700, 2999, 1_000_000] {
             let flags = ["train", "--batch-size=64", &format!("--window={window}")];
             let recipe = Flags::parse_from(flags).recipe;
-            let fresh = || Stream::new(&data.training, &recipe).unwrap();
-            let (mut stream, steps) = (fresh(), fresh().epoch_steps);
+            let fresh = || Windows::new(&data.training, &recipe).unwrap();
+            let (mut windows, steps) = (fresh(), fresh().epoch_steps);
             let [first, second] = [0, 1].map(|epoch| {
-                let batches = (epoch * steps..(epoch + 1) * steps).flat_map(|step| stream.at(step).unwrap());
+                let batches = (epoch * steps..(epoch + 1) * steps).flat_map(|step| windows.at(step).unwrap());
                 batches.map(|record| record.score).collect::<Vec<_>>()
             });
-            assert!(stream.window.capacity() <= window.max(64) && first != second);
+            assert!(windows.window.capacity() <= window.max(64) && first != second);
             assert!(
                 fresh().at(steps + 20).unwrap().iter().map(|it| it.score).eq(second[1280..1344].to_vec())
             );

@@ -1,0 +1,115 @@
+//! The stream: fresh labelled positions without end, mixed in a shuffle buffer and never stored.
+
+mod games;
+mod starts;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use bulletformat::ChessBoard;
+use clap::value_parser;
+use fastrand::Rng;
+use memmap2::MmapMut;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use self::games::Player;
+use super::record::{self, RECORD_BYTES};
+use super::teacher::Weights;
+use crate::hardware::map_huge;
+use crate::rules::lines::warn;
+use crate::rules::openings::Book;
+
+/// The buffer holds this many positions before the first is drawn, and then grows by one for each that is.
+const FIRST_FILL: u64 = 1 << 20;
+/// The fixed set has these parts, so that the number of threads does not change it.
+const FIXED_PARTS: u64 = 16;
+const FIXED_POSITIONS: u64 = 1 << 16;
+
+#[derive(Clone, Debug, clap::Args, Serialize)]
+#[group(id = "stream", multiple = true, conflicts_with = "data")]
+pub struct Settings {
+    /// Positions to train on, counting repeats; a resumed run may be given another number
+    #[arg(long, default_value_t = 1_000_000_000, value_parser = value_parser!(u64).range(1..1 << 50))]
+    pub positions: u64,
+    /// How often each position is trained on
+    #[arg(long, default_value_t = 2, value_parser = value_parser!(u8).range(1..))]
+    repeats: u8,
+    /// The size of the shuffle buffer
+    #[arg(long, value_name = "MEGABYTES", default_value_t = 4096, value_parser = value_parser!(u32).range(1..))]
+    buffer: u32,
+    /// Openings, in FEN, EPD or PGN [default: Candor plays its own]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+}
+
+impl Settings {
+    pub fn open_book(&self) -> Result<Option<Book>> {
+        self.book.as_ref().map(|path| Book::open(path, &mut Rng::with_seed(0), warn)).transpose()
+    }
+
+    /// Positions from other games and deeper searches, the same for every run of more than a few seconds.
+    pub fn fixed_set(&self, weights: &Weights) -> Result<Vec<ChessBoard>> {
+        let count = FIXED_POSITIONS.min(self.positions / 64).div_ceil(FIXED_PARTS) as usize;
+        let part = |part| Ok(Player::new(weights, None, Rng::with_seed(part))?.probe(count));
+        Ok((0..FIXED_PARTS).into_par_iter().map(part).collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+pub struct Stream<'a> {
+    players: Vec<Player<'a>>,
+    repeats: usize,
+    /// Holds a copy of a position for each time that it is still to be drawn.
+    buffer: MmapMut,
+    held: usize,
+    /// Made, but not yet in the buffer.
+    waiting: Vec<ChessBoard>,
+    drawn: u64,
+    rng: Rng,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(settings: &Settings, weights: &'a Weights, book: Option<&'a Book>, seed: u64) -> Result<Self> {
+        let mut rng = Rng::with_seed(seed).fork();
+        let players = (0..rayon::current_num_threads()).map(|_| Player::new(weights, book, rng.fork()));
+        Ok(Self {
+            players: players.collect::<Result<_>>()?,
+            repeats: settings.repeats.into(),
+            buffer: map_huge((settings.buffer as usize) << 20).context("no memory for the --buffer")?,
+            held: 0,
+            waiting: Vec::new(),
+            drawn: 0,
+            rng,
+        })
+    }
+
+    /// The next `count` of the `left` positions that the run still needs. The buffer drains as they run out.
+    pub fn draw(&mut self, count: usize, left: u64) -> Vec<ChessBoard> {
+        let capacity = self.buffer.len() / RECORD_BYTES as usize;
+        let mut batch = Vec::with_capacity(count);
+        while batch.len() < count {
+            self.fill((FIRST_FILL + self.drawn).min(left - batch.len() as u64).min(capacity as u64) as usize);
+            let slots = self.buffer.as_chunks_mut().0;
+            for _ in 0..self.held.min(count - batch.len()) {
+                let place = self.rng.usize(..self.held);
+                self.held -= 1;
+                batch.push(record::from_bytes(&slots[place]));
+                slots[place] = slots[self.held];
+            }
+        }
+        self.drawn += count as u64;
+        batch
+    }
+
+    fn fill(&mut self, level: usize) {
+        let missing = level.saturating_sub(self.held + self.waiting.len());
+        let each = missing.div_ceil(self.repeats * self.players.len());
+        let made: Vec<_> = self.players.par_iter_mut().map(|player| player.make(each)).collect();
+        self.waiting.extend(made.iter().flatten().flat_map(|&it| std::iter::repeat_n(it, self.repeats)));
+        let moved = self.waiting.drain(..level.saturating_sub(self.held));
+        for (slot, record) in self.buffer.as_chunks_mut().0[self.held..].iter_mut().zip(moved) {
+            *slot = record::to_bytes(&record);
+        }
+        self.held = self.held.max(level);
+    }
+}

@@ -1,0 +1,92 @@
+//! The training loop.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use bulletformat::ChessBoard;
+
+use super::checkpoint::{self, Run};
+use super::dataset::Records;
+use super::model::Model;
+use super::recipe::Recipe;
+use super::windows::Windows;
+use crate::training::progress::{bar, say};
+use crate::training::stream::Stream;
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
+/// The stream's loss is reported each time that about so many positions have been trained on.
+const STREAM_EPOCH: u64 = 1 << 23;
+
+/// Where the positions come from, and those that the loss is measured on.
+pub enum Supply<'a> {
+    Stored { windows: Windows<'a>, positions: u64, held_out: &'a Records },
+    Fresh { stream: Stream<'a>, positions: u64, fixed: Vec<ChessBoard> },
+}
+
+impl Supply<'_> {
+    fn held_out_loss(&self, model: &Model, recipe: &Recipe) -> Result<f64> {
+        const PART: usize = 1 << 16;
+        let held_out = match self {
+            Self::Fresh { fixed, .. } => return Ok(model.loss(fixed, recipe.target()) / fixed.len() as f64),
+            Self::Stored { held_out, .. } => held_out,
+        };
+        let (count, mut loss) = (held_out.count(), 0.0);
+        for start in (0..count).step_by(PART) {
+            let mut records = Vec::new();
+            held_out.append_to(&mut records, start..count.min(start + PART))?;
+            loss += model.loss(&records, recipe.target());
+        }
+        Ok(loss / count as f64)
+    }
+}
+
+/// Trains to the end of the run, saving it after each epoch and each `CHECKPOINT_INTERVAL`.
+pub fn train(run: &mut Run, model: &mut Model, mut supply: Supply, checkpoint: &Path) -> Result<()> {
+    let (recipe, batch_size) = (run.recipe.clone(), u64::from(run.recipe.batch_size));
+    let (epoch_steps, total_steps) = match &supply {
+        Supply::Stored { windows, .. } => {
+            (windows.epoch_steps, windows.epoch_steps * u64::from(recipe.epochs))
+        }
+        Supply::Fresh { positions, .. } => (STREAM_EPOCH / batch_size, positions.div_ceil(batch_size)),
+    };
+    say(format!("at the start: validation loss {:.6}", supply.held_out_loss(model, &recipe)?));
+    let bar = bar(total_steps * batch_size, "positions").with_position(run.steps_done * batch_size);
+    let mut saved = Instant::now();
+    while run.steps_done < total_steps {
+        let mut records = match &mut supply {
+            Supply::Stored { windows, .. } => windows.at(run.steps_done)?,
+            Supply::Fresh { stream, .. } => {
+                stream.draw(batch_size as usize, (total_steps - run.steps_done) * batch_size)
+            }
+        };
+        let (step, moves_coarse) = recipe.step(run.steps_done, total_steps);
+        run.epoch_loss += model.learn(&mut records, recipe.target(), step, moves_coarse);
+        run.steps_done += 1;
+        bar.inc(batch_size);
+
+        let ends_epoch = run.steps_done.is_multiple_of(epoch_steps) || run.steps_done == total_steps;
+        let epoch_loss = ends_epoch.then(|| std::mem::take(&mut run.epoch_loss));
+        if ends_epoch || saved.elapsed() >= CHECKPOINT_INTERVAL {
+            checkpoint::save(checkpoint, run, model)?;
+            saved = Instant::now();
+        }
+        if let Some(loss) = epoch_loss {
+            let (place, count) = match &supply {
+                Supply::Stored { positions, .. } => {
+                    (format!("epoch {}/{}", run.steps_done / epoch_steps, recipe.epochs), *positions)
+                }
+                Supply::Fresh { .. } => (
+                    format!("{}/{} positions", run.steps_done * batch_size, total_steps * batch_size),
+                    ((run.steps_done - 1) % epoch_steps + 1) * batch_size,
+                ),
+            };
+            let (training, validation) = (loss / count as f64, supply.held_out_loss(model, &recipe)?);
+            bar.suspend(|| {
+                say(format!("{place}: training loss {training:.6}, validation loss {validation:.6}"))
+            });
+        }
+    }
+    bar.finish_and_clear();
+    Ok(())
+}
