@@ -169,6 +169,7 @@ impl GameReview {
     }
 
     /// Packs each move's table as its tree is packed, for a page that unpacks only what is looked at.
+    #[cfg_attr(not(feature = "serve"), allow(dead_code, reason = "only the server packs tables"))]
     pub fn pack(&mut self) {
         self.moves.iter_mut().flat_map(|one| &mut one.judgement).for_each(Judgement::pack);
     }
