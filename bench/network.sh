@@ -1,26 +1,16 @@
 #!/usr/bin/env bash
-# The whole recipe for the shipped network. See docs/training.md.
+# The whole recipe from the shipped network to the next. See docs/training.md.
 # Run again after an interruption, it goes on where it stopped.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 : "${TEACHER:?name the network file of Stockfish 17.1; docs/training.md says how to get it}"
-: "${NETWORK:=target/network/candor.nnue}" "${POSITIONS:=500000000}" "${SEED:=1}"
+: "${PARENT:=src/eval/candor.nnue}" "${NETWORK:=target/network/candor.nnue}" "${POSITIONS:=500000000}" "${SEED:=1}"
 recipe=(--width 512 --relation-width 256 --king-buckets 8 --head
     --batch-size 32768 --learning-rate 0.0004 --weight-decay 0.03 --decay 0.8)
-parent_commit=9c3a673
 
-mkdir -p target/network "$(dirname "$NETWORK")"
-if [[ -z ${PARENT:-} ]]; then
-    PARENT=target/network/parent.nnue
-    git show "$parent_commit:src/eval/candor.nnue" > "$PARENT" ||
-        { echo "error: the parent network is in git's history; clone that whole, or set PARENT" >&2; exit 1; }
-fi
-if [[ $PARENT != random ]]; then
-    recipe+=(--grow "$PARENT")
-    # The built-in network plays the games.
-    export EVALFILE=$PARENT
-fi
+mkdir -p "$(dirname "$NETWORK")"
+[[ $PARENT == random ]] || recipe+=(--grow "$PARENT")
 if [[ -z ${TRAINER:-} ]]; then
     RUSTFLAGS="-C target-cpu=native ${RUSTFLAGS:-}" \
         "${CARGO:-cargo}" build --release --locked --features training --target-dir target/network
