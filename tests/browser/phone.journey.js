@@ -28,6 +28,8 @@ async function assertReviewFits(page) {
   } else {
     await page.touchscreen.touchStart(x + 60, y + 40);
     for (const step of [1, 2, 3]) await page.touchscreen.touchMove(x + 60 + 3 * step, y + 40 + 20 * step);
+    // A finger that leaves in motion flings the page, and the next tap would only stop that.
+    await new Promise((rested) => setTimeout(rested, 200));
     await page.touchscreen.touchEnd();
   }
   assert.equal(await text(page, "#status"), before);

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { spoil, writeFile } from "./harness.js";
 import { served } from "./served.js";
 import {
-  asked, attributes, click, corner, deleteAll, exported, hides, keys, load, move, moves, pieceOn, press, reload, shows, texts, undo, until,
-  untilMoves, valueOf,
+  asked, attributes, click, corner, deleteAll, exported, hides, keys, load, move, moves, pieceOn, press, reload, settled, shows, texts, undo,
+  until, untilMoves, valueOf,
 } from "./user.js";
 
 const RESIGNED = '[White "Ana"]\n[Black "Boris"]\n[Result "1-0"]\n\n1. e4 e5 2. Nf3 1-0\n';
@@ -76,6 +76,8 @@ served("a move of a refutation is only looked at", async (page) => {
   await load(page, "1. e4 e5 2. Qh5 Nc6 3. Bc4 *");
   await press(page, "Analyse");
   await shows(page, "#row-a7a6 .value", "#1");
+  // Until then the rows change places.
+  await settled(page);
   await click(page, "#row-a7a6");
   await click(page, "#verdict .refutation .move");
   await shows(page, "#status", "Refutation: a6 Qxf7#");
