@@ -5,6 +5,7 @@ the right result and distance, the best line must keep its result to the end, an
 must be converted at 2,000 nodes a move.
 """
 
+import functools
 import itertools
 import random
 import sys
@@ -44,7 +45,17 @@ def true_score(tables: chess.syzygy.Tablebase, board: chess.Board, move: chess.M
     distance = abs(tables.probe_dtz(after)) if after.halfmove_clock else 0
     if distance + after.halfmove_clock > 100:
         return 0
+    if distance + after.halfmove_clock == 100 and not is_in_time(tables, after.fen(), theirs > 0):
+        return 0
     return (WIN - 1 - distance) * (1 if theirs < 0 else -1)
+
+
+@functools.cache
+def is_in_time(tables: chess.syzygy.Tablebase, fen: str, mover_wins: bool) -> bool:
+    """Whether a win on the clock's last ply is real, since its distance may have been rounded down."""
+    board = chess.Board(fen)
+    scores = (true_score(tables, board, move) for move in board.legal_moves)
+    return any(score > 0 for score in scores) if mover_wins else all(score < 0 for score in scores)
 
 
 def disagreements(engine: Engine, tables: chess.syzygy.Tablebase, board: chess.Board) -> Iterator[str]:

@@ -1,16 +1,19 @@
 //! What each move of a game's position leads to, with the fifty-move clock and repetitions counted.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::collections::HashMap;
 
 use shakmaty::{Chess, Position};
 use shakmaty_syzygy::{AmbiguousWdl, Dtz, MaybeRounded, Wdl};
 
 use super::Prober;
-use crate::board::{Board, Draw, Move, Past};
+use crate::board::{Board, Draw, FIFTY_MOVES, Move, Past};
 use crate::rules::Game;
 
 /// Longer than any distance that a tablebase holds.
 const FAR: i32 = 2000;
+/// So many positions are looked into for one move. A win that is still in doubt then counts, and ranks last among wins.
+const MOST_DOUBTS: usize = 500;
 
 /// A move's worth to the side that makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,17 +76,47 @@ impl Prober<'_> {
             && let Some(distance) = self.ask(|syzygy| syzygy.probe_dtz(after))
         {
             let Dtz(plies) = distance.ignore_rounding();
-            return Some(Verdict::new(
-                self.by_the_rules(within_the_clock(distance, clock)),
-                Some(plies.abs() + 1),
-            ));
+            let result = self.within_the_clock(after, distance, &mut HashMap::new())?;
+            return Some(Verdict::new(self.by_the_rules(result), Some(plies.abs() + 1)));
         }
         let result = self.ask(|syzygy| syzygy.probe_wdl_after_zeroing(after))?;
         Some(Verdict::new(self.by_the_rules(result), (clock == 0).then_some(1)))
     }
-}
 
-/// A distance that rounding leaves in doubt counts as a win, which then ranks last among wins.
-fn within_the_clock(distance: MaybeRounded<Dtz>, clock: u32) -> Wdl {
-    AmbiguousWdl::from_dtz_and_halfmoves(distance, clock).after_zeroing()
+    /// Some tables round their distances, which leaves a win on the clock's last ply in doubt. Its moves then decide.
+    fn within_the_clock(
+        &self,
+        position: &Chess,
+        distance: MaybeRounded<Dtz>,
+        doubts: &mut HashMap<Chess, Wdl>,
+    ) -> Option<Wdl> {
+        let by_table = AmbiguousWdl::from_dtz_and_halfmoves(distance, position.halfmoves());
+        let hoped = by_table.after_zeroing();
+        if by_table.is_unambiguous() || !self.probing.fifty_move_rule || doubts.len() >= MOST_DOUBTS {
+            return Some(hoped);
+        }
+        if let Some(&known) = doubts.get(position) {
+            return Some(known);
+        }
+        let mut best = Wdl::Loss;
+        for mv in position.legal_moves() {
+            let mut after = position.clone();
+            after.play_unchecked(mv);
+            let theirs = match after.halfmoves() as usize {
+                _ if after.is_checkmate() => Wdl::Loss,
+                0 => self.ask(|syzygy| syzygy.probe_wdl_after_zeroing(&after))?,
+                FIFTY_MOVES.. => Wdl::Draw,
+                _ => self.within_the_clock(&after, self.ask(|syzygy| syzygy.probe_dtz(&after))?, doubts)?,
+            };
+            best = best.max(-theirs);
+            // The winner needs one move that is in time, and the loser one that is not.
+            if best == Wdl::Win || (hoped == Wdl::Loss && best > hoped) {
+                break;
+            }
+        }
+        let too_slow = if hoped == Wdl::Win { Wdl::CursedWin } else { Wdl::BlessedLoss };
+        let result = if best == hoped { hoped } else { too_slow };
+        doubts.insert(position.clone(), result);
+        Some(result)
+    }
 }
