@@ -89,6 +89,24 @@ fn the_table_shows_each_moves_result() {
 #[test]
 fn the_fifty_move_clock_counts_to_the_ply() {
     let Some(mut engine) = engine() else { return };
+    let mut best = |clock: i32| {
+        let (report, _) = search(&mut engine, &game(&format!("{FAR_WIN} {clock} 90"), ""), 1);
+        centipawns(&report, &report.lines[0].moves[0].to_uci(shakmaty::CastlingMode::Chess960).to_string())
+    };
+    let plies = 20_000 - best(0);
+    assert!((20..=62).contains(&plies));
+    assert_eq!((best(100 - plies), best(102 - plies)), (20_000 - plies, 0));
+    engine.options.probing.fifty_move_rule = false;
+    for clock in [102 - plies, 99] {
+        let (report, _) = search(&mut engine, &game(&format!("{FAR_WIN} {clock} 90"), ""), 1);
+        assert_eq!(report.lines[0].value, Value::Centipawns(20_000 - plies));
+        assert!(report.lines[0].moves.len() as i32 <= 100 - clock);
+    }
+}
+
+#[test]
+fn a_win_that_rounding_leaves_in_doubt_is_played_out() {
+    let Some(mut engine) = engine() else { return };
     let mut best = |fen: &str| {
         let report =
             engine.search(&game(fen, ""), &Limits::default().depth(1), &Control::new(), |_| {}).report;
@@ -100,6 +118,75 @@ fn the_fifty_move_clock_counts_to_the_ply() {
     assert_eq!(best("8/8/1NK5/8/1k6/R7/8/8 w - - 99 9"), (Value::Centipawns(0), false));
     // That is one of the ways on from here, and another mates just in time.
     assert_eq!(best("8/8/8/2kN4/7K/4R3/8/8 b - - 84 1"), (Value::Centipawns(-19_984), true));
+}
+
+#[test]
+fn a_third_repetition_by_either_side_is_a_draw() {
+    let Some(mut engine) = engine() else { return };
+    let shuffle = "Ra2 Ke6 Ra1 Ke5 ";
+    let mut score = |moves: String, uci| centipawns(&search(&mut engine, &game(ROOK, &moves), 1).0, uci);
+    assert!(WIN.contains(&score(shuffle.into(), "a1a2")));
+    assert_eq!(score(format!("{shuffle} Ra2 Ke6 Ra1"), "e6e5"), 0);
+    // Black's king has not yet stood on d5 with the rook at home, but it can return to e5 from there.
+    assert_eq!(score(format!("{shuffle} Ra2 Kd5"), "a2a1"), 0);
+}
+
+#[test]
+fn the_search_looks_up_captures_and_still_sees_mates() {
+    let Some(mut engine) = engine() else { return };
+    let wins_a_rook = game("7k/8/8/3r4/8/2N5/8/K1B5 w - -", "");
+    let (report, _) = search(&mut engine, &wins_a_rook, 4);
+    assert!(report.lines[0].value == Value::Mate(29) && report.tablebase_hits > 0);
+    let wins_a_queen = game("7k/6r1/8/3q4/8/8/Q7/K7 w - -", "");
+    assert_eq!(centipawns(&search(&mut engine, &wins_a_queen, 2).0, "a2d5"), 19_999);
+    engine.clear();
+    engine.options.probing.depth = 100;
+    assert!(centipawns(&search(&mut engine, &wins_a_queen, 2).0, "a2d5") < WIN.start);
+    let (report, _) = search(&mut engine, &game("7k/8/5Kp1/8/8/7p/8/R7 w - -", ""), 8);
+    assert_eq!(report.lines[0].value, Value::Mate(2));
+    let (report, _) = search(&mut engine, &game("7k/8/5K2/8/8/8/8/R7 w - -", ""), 6);
+    assert_eq!(report.lines[0].value, Value::Mate(2));
+
+    engine.clear();
+    engine.options.probing.pieces = 3;
+    assert_eq!(search(&mut engine, &wins_a_rook, 4).0.lines[0].value, Value::Mate(29), "the built-in ending");
+    (engine.options.probing.pieces, engine.options.level) = (7, Level::Hard);
+    assert_eq!(search(&mut engine, &wins_a_rook, 4).0.tablebase_hits, 0);
+}
+
+#[test]
+fn every_line_keeps_its_result_and_a_decided_one_ends_in_mate() {
+    let Some(mut engine) = engine() else { return };
+    let mut tables = shakmaty_syzygy::Tablebase::new();
+    tables.add_directory(folder().unwrap()).unwrap();
+    engine.options.multi_pv = 4;
+    for fen in [
+        "8/6k1/8/6K1/n7/8/4R3/8 w - -",
+        "8/8/8/3rk3/8/8/8/KQ6 b - -",
+        "4k3/8/8/4K3/4P3/8/8/8 b - -",
+        "8/8/2k5/8/1p6/8/6PK/8 w - -",
+        "8/8/3b4/4k3/8/8/8/KR6 w - -",
+        "7k/6r1/8/3q4/8/8/Q7/K7 w - -",
+    ] {
+        // Past its uniform depths, the table is graded among the verdicts.
+        for limits in [Limits::default().depth(5), Limits::default().depth(14).time(Duration::from_secs(600))]
+        {
+            let report = engine.search(&game(fen, ""), &limits, &Control::new(), |_| {}).report;
+            for line in &report.lines[..4] {
+                let mut result = match line.value {
+                    Value::Centipawns(score) if score != 0 && score.abs() < WIN.start => continue,
+                    Value::Centipawns(score) | Value::Mate(score) => score.signum(),
+                };
+                let mut position = game(fen, "").position().clone();
+                for &step in &line.moves {
+                    (position, result) = (position.play(step).unwrap(), -result);
+                    let known = tables.probe_wdl_after_zeroing(&position).map_or(result, |it| it.signum());
+                    assert_eq!(known, result, "{fen}: {line:?}");
+                }
+                assert_eq!(position.is_checkmate(), result != 0, "{fen}: {line:?}");
+            }
+        }
+    }
 }
 
 #[test]
