@@ -1,9 +1,8 @@
 """Plays Candor against itself with a bare `go`, and reports depth, time and confidence.
 
-Usage: budget.py CANDOR        (needs `pip install chess`)
+Usage: budget.py CANDOR
 """
 
-import re
 import statistics
 import sys
 import time
@@ -24,15 +23,13 @@ class Search(NamedTuple):
 
 def play(engine: Engine, fen: str) -> Iterator[Search]:
     board = chess.Board(fen)
-    engine.ask("ucinewgame\nisready", "readyok")
+    engine.new_game()
     while not board.is_game_over(claim_draw=True):
-        moves = " ".join(move.uci() for move in board.move_stack)
         started = time.perf_counter()
-        lines = engine.ask(f"position fen {fen} moves {moves}\ngo", "bestmove")
-        seconds = time.perf_counter() - started
-        plies, confidence = re.findall(r"roots ply=(\d+) confidence=(\S+)", "\n".join(lines))[-1]
-        yield Search(int(plies), seconds, float(confidence))
-        board.push_uci(lines[-1].split()[1])
+        search = engine.search(board)
+        seconds, last = time.perf_counter() - started, search.tables[-1]
+        yield Search(last.plies, seconds, last.confidence)
+        board.push(search.move)
 
 
 def main() -> None:

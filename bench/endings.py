@@ -9,12 +9,13 @@ import sys
 from collections.abc import Iterator
 
 import chess
+from chess.engine import Limit
 
-from engines import Engine, count, require, setting
-from tablebases import best_move, play_out, random_position
+from engines import Engine, count, play_out, require, setting
+from tablebases import random_position
 
 MATERIALS = ["KQvK", "KRvK", "KBBvK", "KBNvK"]
-MOVE_MILLISECONDS = 100
+EACH_MOVE = Limit(time=0.1)
 
 
 def won_starts(material: str, rng: random.Random) -> Iterator[chess.Board]:
@@ -30,10 +31,10 @@ def won_starts(material: str, rng: random.Random) -> Iterator[chess.Board]:
 def moves_to_mate(attacker: Engine, defender: Engine, start: chess.Board) -> int | None:
     def choose(board: chess.Board) -> chess.Move:
         engine = attacker if board.turn == start.turn else defender
-        return best_move(engine, board, f"movetime {MOVE_MILLISECONDS}")
+        return engine.search(board, EACH_MOVE).move
 
     for engine in (attacker, defender):
-        engine.ask("ucinewgame\nisready", "readyok")
+        engine.new_game()
     end = play_out(start, choose)
     return (len(end.move_stack) + 1) // 2 if end.is_checkmate() else None
 

@@ -5,13 +5,20 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
+
+import chess
+from chess.engine import ConfigMapping, Cp, InfoDict, Limit, Mate, Score, SimpleEngine
 
 ROOT = Path(__file__).resolve().parent.parent
 # Debian installs its engines in a folder that is not on every PATH.
 SEARCH_PATH = os.environ.get("PATH", "") + os.pathsep + "/usr/games"
+MATE = 100_000
+# A `go` with nothing after it.
+BARE = Limit()
 
 
 def setting(name: str, default: str = "") -> str:
@@ -48,50 +55,93 @@ def openings(candor: str, number: int, seed: int) -> list[str]:
     return [line.removeprefix("info string genfens ") for line in lines]
 
 
-def last_score(lines: list[str]) -> tuple[str, int]:
-    """Such as `("cp", 31)` or `("mate", -2)`."""
-    kind, value = re.findall(r" score (cp|mate) (-?\d+)", "\n".join(lines))[-1]
-    return kind, int(value)
+def bench_positions() -> list[str]:
+    lines = (ROOT / "src" / "core" / "bench.epd").read_text().splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def as_number(score: Score) -> int:
+    return score.score(mate_score=MATE)
+
+
+class Table(NamedTuple):
+    """A line `info string roots`. Its scores are best first."""
+
+    plies: int
+    confidence: float
+    scores: dict[str, Score]
+
+
+class Search(NamedTuple):
+    move: chess.Move
+    infos: list[InfoDict]
+
+    @property
+    def lines(self) -> list[InfoDict]:
+        return [info for info in self.infos if "score" in info and "pv" in info]
+
+    @property
+    def score(self) -> Score:
+        """The last, for the side to move."""
+        return self.lines[-1]["score"].relative
+
+    @property
+    def tables(self) -> list[Table]:
+        def table(plies: str, confidence: str, rows: str) -> Table:
+            cells = re.findall(r"(\w+)=(#?)(-?\d+)", rows)
+            scores: dict[str, Score] = {move: Mate(int(value)) if mate else Cp(int(value)) for move, mate, value in cells}
+            return Table(int(plies), float(confidence), scores)
+
+        found = (
+            re.match(r"roots ply=(\d+) confidence=(\S+) (.*)", it.get("string", "")) for it in self.infos
+        )
+        return [table(*match.groups()) for match in found if match]
 
 
 class Engine:
-    """A running engine, which has answered `uci` and `isready`."""
+    """A running engine, behind python-chess's client."""
 
     def __init__(self, program: str) -> None:
-        pipe = subprocess.PIPE
-        self.process = subprocess.Popen([program], stdin=pipe, stdout=pipe, text=True, errors="replace")
-        introduction = "\n".join(self.ask("uci", "uciok"))
-        self.options: list[str] = re.findall(r"^option name (.+?) type ", introduction, re.MULTILINE)
-        self.ask("isready", "readyok")
+        self.client, self.game = SimpleEngine.popen_uci(program, timeout=None), object()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.process.communicate("quit\n")
+        with self.client:
+            self.client.quit()
 
-    def send(self, commands: str) -> None:
-        assert self.process.stdin
-        self.process.stdin.write(commands + "\n")
-        self.process.stdin.flush()
-
-    def ask(self, commands: str, last: str) -> list[str]:
-        """The output up to and including the line that starts with `last`."""
-        assert self.process.stdout
-        self.send(commands)
-        lines = []
-        for line in self.process.stdout:
-            lines.append(line.rstrip())
-            if line.startswith(last):
-                return lines
-        sys.exit(f"error: {self.process.args!r} ended without sending {last}")
-
-    def configure(self, options: Mapping[str, object]) -> None:
+    def configure(self, options: ConfigMapping) -> None:
         """Sets those of the options that this engine offers."""
-        for name, value in options.items():
-            if name in self.options:
-                self.send(f"setoption name {name} value {value}")
-        self.ask("isready", "readyok")
+        self.client.configure({name: value for name, value in options.items() if name in self.client.options})
+
+    def new_game(self) -> Self:
+        self.game = object()
+        return self
+
+    def search(
+        self, board: chess.Board, limit: Limit = BARE, only: str = "", lines: int | None = None
+    ) -> Search:
+        """`only` names the one move to search."""
+        moves = [board.parse_uci(only)] if only else None
+        with self.client.analysis(board, limit, multipv=lines, game=self.game, root_moves=moves) as running:
+            infos = list(running)
+            return Search(running.wait().move or chess.Move.null(), infos)
 
     def resident_megabytes(self) -> float:
-        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.process.pid)])) / 1024
+        process = str(self.client.transport.get_pid())
+        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", process])) / 1024
+
+
+def piped(program: str, commands: Iterable[str]) -> tuple[str, float]:
+    """The output and the seconds of a whole script: for what lies beyond UCI, and for timings."""
+    script, started = "".join(f"{command}\n" for command in commands), time.perf_counter()
+    return subprocess.check_output([program], input=script, text=True), time.perf_counter() - started
+
+
+def play_out(start: chess.Board, choose: Callable[[chess.Board], chess.Move]) -> chess.Board:
+    """The game's end, with any draw claimed."""
+    board = start.copy()
+    while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
+        board.push(choose(board))
+    return board

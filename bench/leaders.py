@@ -5,7 +5,6 @@ GAMES, PGN, SEED, JUDGE and NODES are as there.
 """
 
 import random
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,8 +13,8 @@ import chess
 import chess.pgn
 
 from engines import Engine, count, require
-from tablebases import position_command
-from umpire import club_games, umpire
+from judge import Judge
+from samples import club_games
 
 CONFIDENT = 0.8
 PAWN = 100
@@ -31,13 +30,6 @@ def positions(pgn: Path) -> Iterator[chess.Board]:
                     yield board
 
 
-def tables(engine: Engine, board: chess.Board) -> list[tuple[int, float, str]]:
-    """The depth, confidence and leader of each."""
-    output = engine.ask(f"ucinewgame\n{position_command(board)}\ngo", "bestmove")
-    found = re.findall(r"roots ply=(\d+) confidence=(\S+) (\w+)=", "\n".join(output))
-    return [(int(depth), float(confidence), leader) for depth, confidence, leader in found]
-
-
 def main() -> int:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -46,11 +38,12 @@ def main() -> int:
     random.Random(count("SEED", 1)).shuffle(boards)
     last: list[bool] = []
     earlier: list[bool] = []
-    with Engine(candor) as engine, umpire() as judge:
+    with Engine(candor) as engine, Judge() as judge:
         for board in boards[: count("POSITIONS", 300)]:
-            printed = tables(engine, board)
-            for number, (depth, confidence, leader) in enumerate(printed, 1):
+            printed = engine.new_game().search(board).tables
+            for number, (depth, confidence, scores) in enumerate(printed, 1):
                 if confidence >= CONFIDENT:
+                    leader = next(iter(scores))
                     best, own = judge.scores(board, leader)
                     is_behind = best - own >= PAWN
                     (last if number == len(printed) else earlier).append(is_behind)

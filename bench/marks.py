@@ -15,10 +15,11 @@ from math import exp
 from typing import Any
 
 import chess
+from chess.engine import Cp, Mate
 
-from engines import Engine, last_score, require, setting
-from judge import as_number
-from umpire import Umpire, club_games, umpire
+from engines import Engine, as_number, require, setting
+from judge import Judge
+from samples import club_games
 
 # A move is plainly fine if the judge, with this part of its nodes, and Candor both see it lose so little.
 GLANCE_PARTS = 30
@@ -45,7 +46,7 @@ class Case:
         return self.review["mark"] in ("?", "??")
 
 
-def weigh(judge: Umpire, board: chess.Board, played: str, parts: int = 1) -> tuple[int, float]:
+def weigh(judge: Judge, board: chess.Board, played: str, parts: int = 1) -> tuple[int, float]:
     """The position's score for the side to move, and the points that the move loses."""
     best, own = judge.scores(board, played, parts)
     return best, max(0, chances(best) - chances(own))
@@ -57,10 +58,10 @@ def chances(centipawns: int) -> float:
 
 def number(score: dict[str, int]) -> int:
     [(kind, value)] = score.items()
-    return as_number(kind, value)
+    return as_number(Cp(value) if kind == "cp" else Mate(value))
 
 
-def cases(judge: Umpire, game: dict[str, Any]) -> Iterator[Case]:
+def cases(judge: Judge, game: dict[str, Any]) -> Iterator[Case]:
     board, before = chess.Board(game["fen"]), game["start"]
     for move in game["moves"]:
         score, loss = weigh(judge, board, move["uci"], GLANCE_PARTS)
@@ -110,14 +111,14 @@ def main() -> int:
     candor = require(sys.argv[1])
     review = [candor, "review", str(club_games(candor)), "--json", *setting("REVIEW").split()]
     games = json.loads(subprocess.check_output(review))["games"]
-    with umpire() as judge:
+    with Judge() as judge:
         all_cases = [case for game in games for case in cases(judge, game)]
     for case in all_cases:
         if case.judged_loss < DESERVED if case.is_marked else case.judged_loss >= OWED:
             move = f"{case.fen}: {case.review['san']}"
             print(f"{move} loses {case.review['lost']}, and by the judge {case.judged_loss:.1f}")
     with Engine(candor) as engine:
-        start_score = last_score(engine.ask("position startpos\ngo", "bestmove"))[1]
+        start_score = as_number(engine.search(chess.Board()).score)
     results = list(verdicts(all_cases, start_score))
     print("", *(f"{'ok  ' if is_met else 'MISS'} {text}" for is_met, text in results), sep="\n")
     return 0 if all(is_met for is_met, _ in results) else 1

@@ -10,20 +10,21 @@ from collections import Counter
 from pathlib import Path
 
 import chess
+from chess.engine import InfoDict, Limit
 
-from engines import Engine, count, last_score, require
+from engines import Engine, count, require
 
 
-def fault(fen: str, known: int, line: str) -> str | None:
+def fault(fen: str, known: int, line: InfoDict) -> str | None:
     """What is wrong with an `info` line that claims a mate."""
-    _, claimed = last_score([line])
+    claimed = line["score"].relative.mate() or 0
     if claimed * known <= 0:
         return "for the wrong side"
     if abs(claimed) < abs(known):
         return "sooner than the known best"
     board = chess.Board(fen)
-    for move in line.partition(" pv ")[2].split():
-        board.push_uci(move)
+    for move in line["pv"]:
+        board.push(move)
     is_whole = board.is_checkmate() and len(board.move_stack) == 2 * abs(claimed) - (claimed > 0)
     return None if is_whole else "with a line that is not whole"
 
@@ -33,13 +34,11 @@ def run(program: str, suite: list[tuple[str, int]]) -> bool:
     found, fastest, faults = 0, 0, Counter[str]()
     with Engine(program) as engine:
         for fen, known in suite:
-            lines = engine.ask(
-                f"ucinewgame\nposition fen {fen}\ngo nodes {count('NODES', 10**6)}", "bestmove"
-            )
-            kind, value = last_score(lines)
-            found += kind == "mate"
-            fastest += (kind, value) == ("mate", known)
-            claims = [line for line in lines if " score mate " in line and "bound" not in line]
+            search = engine.new_game().search(chess.Board(fen), Limit(nodes=count("NODES", 10**6)))
+            found += search.score.is_mate()
+            fastest += search.score.mate() == known
+            exact = [line for line in search.lines if not {"lowerbound", "upperbound"} & set(line)]
+            claims = [line for line in exact if line["score"].is_mate()]
             faults.update({cause for line in claims if (cause := fault(fen, known, line))})
     print(f"{program}: {found} mates in {len(suite)} positions, {fastest} of them the fastest", flush=True)
     for cause, positions in faults.items():

@@ -1,9 +1,9 @@
 """Watches the memory of one process over many games against itself."""
 
 import chess
+from chess.engine import Limit
 
-from engines import Engine, openings
-from tablebases import best_move, play_out
+from engines import Engine, openings, play_out
 
 MOST_GROWTH_MEGABYTES = 1
 
@@ -12,11 +12,10 @@ def stays_flat(candor: str, games: int) -> bool:
     """Whether it has stopped growing after the first tenth of the games."""
     sizes = []
     with Engine(candor) as engine:
-        # Helper threads start and end with each search, so they are the likeliest leak.
         engine.configure({"Threads": 2, "Hash": 16})
         for fen in openings(candor, games, 1):
-            engine.ask("ucinewgame\nisready", "readyok")
-            play_out(chess.Board(fen), lambda board: best_move(engine, board, "nodes 500"))
+            engine.new_game()
+            play_out(chess.Board(fen), lambda board: engine.search(board, Limit(nodes=500)).move)
             sizes.append(engine.resident_megabytes())
     settled = games // 10
     early, peak = max(sizes[: settled + 1]), max(sizes)

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 : "${TEACHER:?name the network file of Stockfish 17.1; docs/training.md says how to get it}"
-: "${PARENT:=src/eval/candor.nnue}" "${NETWORK:=target/network/candor.nnue}" "${POSITIONS:=500000000}" "${SEED:=1}"
+: "${PARENT:=src/core/eval/candor.nnue}" "${NETWORK:=target/network/candor.nnue}" "${POSITIONS:=500000000}" "${SEED:=1}"
 recipe=(--width 512 --relation-width 256 --king-buckets 8 --head
     --batch-size 32768 --learning-rate 0.0004 --weight-decay 0.03 --decay 0.8)
 
@@ -22,4 +22,4 @@ fi
     "${recipe[@]}" ${TRAIN_FLAGS:-}
 
 echo "Play it against the built-in one: make match OPTIONS=EvalFile=$NETWORK OPPONENT=./candor"
-echo "If it wins, copy it to src/eval/candor.nnue and refit the odds and the confidence."
+echo "If it wins, copy it to src/core/eval/candor.nnue and refit the odds and the confidence."

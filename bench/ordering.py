@@ -4,35 +4,48 @@ Beside it stand the same engine without tables, a peer's MultiPV and, if BASELIN
 """
 
 import itertools
-import re
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from statistics import fmean
 
-from engines import Engine, require, setting
-from judge import Scores, as_number, judged
+import chess
+from chess.engine import Limit
+
+from engines import Engine, Search, as_number, require, setting
+from judge import Judge
 from runner import parse_options
+from samples import positions
+
+Scores = dict[str, int]
 
 LEAST_GAP = 30
 MOST_BEHIND = 200
+# Every move gets a part of the judge's nodes, and then the few near the best get them all.
+SHORT_PARTS = 6
+CONTENDERS = 6
+CONTENDER_GAP = 80
 
 
-def last_table(output: str) -> tuple[int, Scores]:
-    depth, entries = re.findall(r"roots ply=(\d+) confidence=\S+ (.*)", output)[-1]
-    pairs = re.findall(r"(\w+)=(#?)(-?\d+)", entries)
-    return int(depth), {move: as_number("mate" if mate else "cp", int(value)) for move, mate, value in pairs}
+def judged(judge: Judge, board: chess.Board) -> Scores:
+    best, _ = judge.ask(board)
+    scores = {move.uci(): judge.ask(board, move.uci(), SHORT_PARTS)[1] for move in board.legal_moves}
+    ranked = sorted(scores, key=lambda move: (move != best, -scores[move]))[:CONTENDERS]
+    near = [move for move in ranked if scores[best] - scores[move] <= CONTENDER_GAP]
+    return scores | {move: judge.ask(board, move)[1] for move in near}
 
 
-def last_lines(output: str) -> tuple[int, Scores]:
-    """Each move's last score, and the depth that all of them reached."""
-    lines = re.findall(r"info depth (\d+) .*?score (cp|mate) (-?\d+) .*? pv (\w+)", output)
-    depths = {move: int(depth) for depth, _, _, move in lines}
-    return min(depths.values()), {move: as_number(kind, int(value)) for _, kind, value, move in lines}
-
-
-def last_depth(output: str) -> tuple[int, Scores]:
-    return int(re.findall(r"info depth (\d+)", output)[-1]), {}
+def last_scores(search: Search, has_every_line: bool) -> tuple[int, Scores]:
+    """The depth that all moves reached, and each one's last score. One line alone gives only its depth."""
+    if search.tables:
+        table = search.tables[-1]
+        return table.plies, {move: as_number(score) for move, score in table.scores.items()}
+    if not has_every_line:
+        return search.lines[-1]["depth"], {}
+    last = {line["pv"][0].uci(): line for line in search.lines}
+    return min(it["depth"] for it in last.values()), {
+        move: as_number(line["score"].relative) for move, line in last.items()
+    }
 
 
 def marks(truth: Scores, shown: Scores) -> Iterator[bool]:
@@ -48,21 +61,20 @@ class Side:
     name: str
     program: str
     options: dict[str, str]
-    go: str
-    read: Callable[[str], tuple[int, Scores]]
+    limit: Limit = field(default_factory=Limit)
+    lines: int | None = None
 
     def measure(self, truths: dict[str, dict[str, Scores]]) -> str:
         depths, right, losses = [], list[bool](), {kind: list[int]() for kind in truths}
         with Engine(self.program) as engine:
             engine.configure(self.options)
-            for kind, positions in truths.items():
-                for fen, truth in positions.items():
-                    engine.ask(f"ucinewgame\nposition fen {fen}\nisready", "readyok")
-                    output = engine.ask(self.go, "bestmove")
-                    depth, shown = self.read("\n".join(output))
+            for kind, judgements in truths.items():
+                for fen, truth in judgements.items():
+                    search = engine.new_game().search(chess.Board(fen), self.limit, lines=self.lines)
+                    depth, shown = last_scores(search, self.lines is not None)
                     depths.append(depth)
                     right += marks(truth, shown) if shown else []
-                    losses[kind].append(min(max(truth.values()) - truth[output[-1].split()[1]], MOST_BEHIND))
+                    losses[kind].append(min(max(truth.values()) - truth[search.move.uci()], MOST_BEHIND))
         by_kind = ", ".join(f"{kind} {fmean(lost):.1f}" for kind, lost in losses.items())
         order = f"; {fmean(right):.2%} of {len(right)} pairs in order" if right else ""
         return (
@@ -75,15 +87,17 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     candor, peer = require(sys.argv[1]), require(setting("OPPONENT", "stockfish"))
-    truths = judged(candor, require(setting("JUDGE", peer)))
+    with Judge(200_000) as judge:
+        chosen = positions(candor, judge).items()
+        truths = {kind: {fen: judged(judge, chess.Board(fen)) for fen in fens} for kind, fens in chosen}
     options = parse_options(setting("OPTIONS"))
     sides = [
-        Side("Candor", candor, options, "go", last_table),
-        Side("Candor, RootScores Off", candor, options | {"RootScores": "Off"}, "go", last_depth),
-        Side(f"{peer}, MultiPV 256", peer, {"MultiPV": "256"}, "go movetime 1000", last_lines),
+        Side("Candor", candor, options),
+        Side("Candor, RootScores Off", candor, options | {"RootScores": "Off"}),
+        Side(f"{peer}, MultiPV 256", peer, {}, Limit(time=1), 256),
     ]
     if base := setting("BASELINE"):
-        sides.append(Side(base, require(base), {}, "go", last_table))
+        sides.append(Side(base, require(base), {}))
     for side in sides:
         print(side.measure(truths), flush=True)
 

@@ -5,11 +5,11 @@ alike, get MILLISECONDS each (1000). The result foretold is the likeliest by the
 """
 
 import random
-import re
 import sys
 from pathlib import Path
 
 import chess.syzygy
+from chess.engine import Limit
 
 from engines import Engine, count, require, setting
 from tablebases import random_position
@@ -19,8 +19,8 @@ RESULTS = ("win", "draw", "loss")
 
 
 def foretold(engine: Engine, board: chess.Board, milliseconds: int) -> str:
-    output = engine.ask(f"ucinewgame\nposition fen {board.fen()}\ngo movetime {milliseconds}", "bestmove")
-    odds = [int(share) for share in re.findall(r" wdl (\d+) (\d+) (\d+)", "\n".join(output))[-1]]
+    wdl = engine.new_game().search(board, Limit(time=milliseconds / 1000)).lines[-1]["wdl"].relative
+    odds = [wdl.wins, wdl.draws, wdl.losses]
     return RESULTS[odds.index(max(odds))]
 
 
@@ -31,7 +31,7 @@ def main() -> int:
     materials = sorted(path.stem for path in Path(folder).glob("*.rtbw") if len(path.stem) <= len("KQvKR"))
     rng, positions, right = random.Random(count("SEED", 1)), count("POSITIONS", 1000), 0
     with Engine(require(sys.argv[1])) as engine, chess.syzygy.open_tablebase(folder) as tables:
-        engine.configure({"UCI_ShowWDL": "true"})
+        engine.configure({"UCI_ShowWDL": True})
         for _ in range(positions):
             board = random_position(rng.choice(materials), rng)
             truth = {2: "win", -2: "loss"}.get(tables.probe_wdl(board), "draw")

@@ -29,7 +29,7 @@ def parse_options(text: str) -> dict[str, str]:
 @functools.cache
 def options_of(program: str) -> list[str]:
     with Engine(program) as engine:
-        return list(engine.options)
+        return list(engine.client.options)
 
 
 @dataclass

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from itertools import cycle, islice, zip_longest
 from pathlib import Path
 
-from engines import ROOT, Engine, count, openings, require, setting
+from engines import bench_positions, count, openings, piped, require, setting
 
 # Each depth, and as many positions as take Candor some tenths of a second.
 DEPTHS = {1: 1000, 4: 200, 6: 50, 8: 16}
@@ -26,8 +26,7 @@ MOST_GROWTH_MEGABYTES = 1.0
 
 def positions(candor: str, number: int) -> list[str]:
     """Openings and the middlegames and endings of `bench` by turns, then more openings. None stands twice."""
-    lines = (ROOT / "bench" / "positions.epd").read_text().splitlines()
-    later = [line for line in lines if line and not line.startswith("#")]
+    later = bench_positions()
     random.Random(1).shuffle(later)
     return [fen for pair in zip_longest(openings(candor, number, 1), later) for fen in pair if fen]
 
@@ -54,16 +53,13 @@ def scrape(peer: str, fens: Sequence[str], depth: int, clears: bool) -> tuple[fl
 
     def ask(fens: Sequence[str]) -> tuple[float, float]:
         before = processor_seconds()
-        with Engine(peer) as engine:
-            engine.configure({"Threads": 1, "Hash": 16, "MultiPV": 256})
-            started = time.perf_counter()
-            for fen in fens:
-                engine.ask("ucinewgame\n" * clears + f"position fen {fen}\ngo depth {depth}", "bestmove")
-            passed = time.perf_counter() - started
+        searches = ("ucinewgame\n" * clears + f"position fen {fen}\ngo depth {depth}" for fen in fens)
+        # The last command waits for the last search, which the end of input would cut short.
+        _, passed = piped(peer, ["setoption name MultiPV value 256", *searches, "ucinewgame"])
         return passed, processor_seconds() - before
 
-    passed, used = ask(fens)
-    return passed, used - ask([])[1]
+    (passed, used), (idle, idly_used) = ask(fens), ask([])
+    return passed - idle, used - idly_used
 
 
 def peak_megabytes(candor: str, fens: Sequence[str], number: int) -> float:

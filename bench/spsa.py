@@ -47,7 +47,7 @@ def parameters(candor: str) -> list[Parameter]:
     wanted = re.compile(setting("PARAMETERS", "(?!time_|graded_)"))
     rows = [line.split(", ") for line in listing.stdout.splitlines() if wanted.match(line)]
     if not rows:
-        sys.exit("error: PARAMETERS matches no name in src/search/params.rs")
+        sys.exit("error: PARAMETERS matches no name in src/core/search/params.rs")
     return [
         Parameter(name, int(default), int(least), int(most)) for name, _, default, least, most, *_ in rows
     ]

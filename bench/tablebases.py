@@ -9,13 +9,14 @@ import functools
 import itertools
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import chess
 import chess.syzygy
+from chess.engine import Limit
 
-from engines import Engine, count, require, setting
+from engines import Engine, as_number, count, play_out, require, setting
 
 WIN = 20_000
 HARD_ENDINGS = ["KBNvK", "KQvKR"]
@@ -59,14 +60,12 @@ def is_in_time(tables: chess.syzygy.Tablebase, fen: str, mover_wins: bool) -> bo
 
 
 def disagreements(engine: Engine, tables: chess.syzygy.Tablebase, board: chess.Board) -> Iterator[str]:
-    lines = engine.ask(f"position fen {board.fen()}\ngo depth 1", "bestmove")
-    [table] = [line for line in lines if line.startswith("info string roots")]
-    shown = dict(word.split("=") for word in table.split()[5:])
+    search = engine.search(board, Limit(depth=1))
+    [table], line = search.tables, search.lines[0]["pv"]
     for move in board.legal_moves:
-        text, expected = shown[move.uci()], true_score(tables, board, move)
-        if not (int(text[1:]) * expected > 0 if text.startswith("#") else int(text) == expected):
-            yield f"{board.fen()}: {move} shows {text}, not {expected}"
-    line = [chess.Move.from_uci(word) for word in lines[0].split(" pv ")[1].split()]
+        shown, expected = table.scores[move.uci()], true_score(tables, board, move)
+        if not (as_number(shown) * expected > 0 if shown.is_mate() else shown.score() == expected):
+            yield f"{board.fen()}: {move} shows {shown}, not {expected}"
     if not keeps_result(tables, board, line):
         yield f"{board.fen()}: the line {' '.join(map(str, line))} does not keep its result to the end"
 
@@ -80,33 +79,15 @@ def keeps_result(tables: chess.syzygy.Tablebase, start: chess.Board, line: list[
     return len(signs) == 1 and (signs == {0} or board.is_checkmate())
 
 
-def position_command(board: chess.Board) -> str:
-    moves = " ".join(move.uci() for move in board.move_stack)
-    return f"position fen {board.root().fen()} moves {moves}"
-
-
-def best_move(engine: Engine, board: chess.Board, limit: str) -> chess.Move:
-    answer = engine.ask(f"{position_command(board)}\ngo {limit}", "bestmove")
-    return board.parse_uci(answer[-1].split()[1])
-
-
-def play_out(start: chess.Board, choose: Callable[[chess.Board], chess.Move]) -> chess.Board:
-    """The game's end, with any draw claimed."""
-    board = start.copy()
-    while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
-        board.push(choose(board))
-    return board
-
-
 def converts(engine: Engine, tables: chess.syzygy.Tablebase, start: chess.Board) -> bool:
     """Whether the side to move mates a defender who always holds out longest."""
 
     def choose(board: chess.Board) -> chess.Move:
         if board.turn == start.turn:
-            return best_move(engine, board, "nodes 2000")
+            return engine.search(board, Limit(nodes=2000)).move
         return max(board.legal_moves, key=lambda move: true_score(tables, board, move))
 
-    engine.ask("ucinewgame\nisready", "readyok")
+    engine.new_game()
     end = play_out(start, choose)
     return end.is_checkmate() and end.turn != start.turn
 

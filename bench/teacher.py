@@ -9,7 +9,7 @@ import sys
 
 import chess
 
-from engines import Engine, count, require, setting
+from engines import count, piped, require, setting
 
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
 
@@ -41,14 +41,14 @@ def main() -> None:
     command = [sys.argv[1], "label", "--teacher", teacher, "-"]
     table = subprocess.check_output(command, input="\n".join(board.fen() for board in boards), text=True)
     agreed = 0
-    with Engine(require(setting("OPPONENT", "stockfish"))) as stockfish:
-        for board, row in zip(boards, csv.DictReader(table.splitlines()), strict=True):
-            answer = "\n".join(stockfish.ask(f"position fen {board.fen()}\neval", "Final evaluation"))
-            theirs = round(100 * float(re.findall(r"NNUE evaluation +(\S+) \(white", answer)[0]))
-            ours = printed(int(row["output"]), board)
-            agreed += ours == theirs
-            if ours != theirs:
-                print(f"{board.fen()}: {ours} against {theirs}")
+    script = (f"position fen {board.fen()}\neval" for board in boards)
+    answers, _ = piped(require(setting("OPPONENT", "stockfish")), script)
+    evaluations = re.findall(r"NNUE evaluation +(\S+) \(white", answers)
+    for board, row, evaluation in zip(boards, csv.DictReader(table.splitlines()), evaluations, strict=True):
+        ours, theirs = printed(int(row["output"]), board), round(100 * float(evaluation))
+        agreed += ours == theirs
+        if ours != theirs:
+            print(f"{board.fen()}: {ours} against {theirs}")
     print(f"{agreed} of {len(boards)} positions agree")
     sys.exit(agreed != len(boards))
 

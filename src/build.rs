@@ -1,13 +1,4 @@
-//! The build script: names the build and the network to embed, which `EVALFILE` may override, and solves the basic endings.
-
-#[path = "tablebase/bare_king/layout.rs"]
-mod layout;
-#[path = "tablebase/lone_pawn/layout.rs"]
-mod pawn_layout;
-#[path = "tablebase/lone_pawn/solve.rs"]
-mod pawn_solve;
-#[path = "tablebase/bare_king/solve.rs"]
-mod solve;
+//! The build script: names the build and its compiler.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -15,27 +6,20 @@ use std::process::Command;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    let chosen = env::var("EVALFILE").ok().filter(|path| !path.is_empty());
-    let path = chosen.as_deref().unwrap_or("src/eval/candor.nnue");
-    let named = |error: io::Error| io::Error::other(format!("cannot embed {path}: {error}"));
     println!("cargo::rerun-if-env-changed=EVALFILE");
-    println!("cargo::rerun-if-changed={path}");
-    println!("cargo::rustc-env=CANDOR_NETWORK={}", fs::canonicalize(path).map_err(named)?.display());
     let variable = |name| env::var(name).expect("Cargo sets it");
     let compiler = output_of(&variable("RUSTC"), &["--version"]).unwrap_or_default();
     println!("cargo::rustc-env=CANDOR_COMPILER={compiler}, {}, {}", variable("TARGET"), variable("PROFILE"));
-    // Watching the sources would solve the endings again at every edit.
-    let build = if variable("PROFILE") == "release" { build_name(path)? } else { "dev".into() };
+    let build = if variable("PROFILE") == "release" { build_name()? } else { "dev".into() };
     println!("cargo::rustc-env=CANDOR_BUILD={build}");
-    let folder = env::var_os("OUT_DIR").expect("Cargo sets it");
-    fs::write(Path::new(&folder).join("lone_pawn"), pawn_solve::moves_to_promote())?;
-    fs::write(Path::new(&folder).join("bare_king"), solve::moves_to_mate())
+    Ok(())
 }
 
 /// The commit, if there is one, and a fingerprint of what was built, which tells edits and networks apart.
-fn build_name(network: &str) -> io::Result<String> {
+fn build_name() -> io::Result<String> {
     let mut hasher = DefaultHasher::new();
-    for path in ["src", "Cargo.toml", network] {
+    let network = env::var("EVALFILE").ok().filter(|path| !path.is_empty());
+    for path in ["src", "Cargo.toml"].into_iter().chain(network.as_deref()) {
         println!("cargo::rerun-if-changed={path}");
         fingerprint(Path::new(path), &mut hasher)?;
     }

@@ -6,8 +6,8 @@ type Reader = fn(&[u8]);
 
 const READERS: &[(&str, Reader)] = &[
     ("uci", crate::uci::fuzz::commands),
-    ("epd", crate::measure::epd::fuzz::suite),
-    ("network", crate::engine::fuzz::network),
+    ("epd", crate::cli::epd::fuzz::suite),
+    ("network", crate::insides::engine::fuzz::network),
     ("pgn", crate::review::fuzz::pgn),
     #[cfg(feature = "serve")]
     ("http", crate::web::server::fuzz::requests),

@@ -12,44 +12,37 @@
 //! # Ok::<(), candor::Error>(())
 //! ```
 //!
-//! Nothing here prints, exits or panics on its input, except [`run`], which is the `candor` program. Its web server
-//! is the default feature `serve`, which a library user can leave out.
+//! [`explain`] says why a move is worse than the best, [`pgn`] reads games and [`review`] judges them.
+//!
+//! Nothing here prints, exits, panics on its input or changes its process, except `run`, which is the `candor` program.
+//! Without default features, this crate is only what is named above, and builds for WebAssembly.
 
 #![warn(missing_docs, unnameable_types)]
 // These macros panic on a full or closed stream.
 #![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
 
-mod board;
+#[cfg(feature = "api")]
+pub mod api;
+#[cfg(feature = "cli")]
 mod cli;
-mod engine;
-mod eval;
-mod explain;
-mod flags;
-#[cfg(any(test, fuzzing))]
+#[cfg(feature = "uci")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "UCI reads only books"))]
+mod files;
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
 mod fuzz;
-mod hardware;
-mod interrupt;
-mod measure;
-mod review;
-#[cfg_attr(
-    not(feature = "serve"),
-    allow(dead_code, unused_imports, reason = "only the server makes new PGN")
-)]
-mod rules;
-mod search;
-mod tablebase;
 #[cfg(feature = "training")]
 mod training;
-mod uci;
+#[cfg(feature = "uci")]
+pub mod uci;
+#[cfg(feature = "cli")]
 mod web;
 
+pub use candor_core::*;
+#[cfg(feature = "cli")]
 pub use cli::run;
-pub use engine::{
-    Bound, Control, Engine, Error, Event, LeftOut, Limits, Line, Odds, Options, Outcome, Progress, Report,
-    RootScores, Value,
-};
-pub use rules::Game;
-pub use shakmaty;
+
+/// The version, with what tells this build from others of it.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("CANDOR_BUILD"));
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -3,10 +3,12 @@
 use std::io::ErrorKind;
 use std::time::Duration;
 
+use candor::explain::Analysis;
+use candor::review::{Detail, Effort, Reviewer};
 use candor::shakmaty::fen::Fen;
 use candor::shakmaty::uci::UciMove;
 use candor::shakmaty::{CastlingMode, Chess, Color, Move, Position, PositionError, Role, Square};
-use candor::{Bound, Control, Engine, Error, Event, Game, Limits, Report, RootScores, Value};
+use candor::{Bound, Control, Engine, Error, Event, Game, Limits, Report, RootScores, Value, measure, pgn};
 
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
 
@@ -134,4 +136,44 @@ fn bad_settings_are_errors_and_leave_the_engine_working() {
         let outcome = engine.search(&Game::default(), &Limits::default().depth(3), &Control::new(), |_| {});
         assert_eq!(outcome.report.lines.len(), lines);
     }
+}
+
+#[test]
+fn a_thread_with_a_small_stack_can_search_explain_and_review() {
+    let work = || {
+        let (mut engines, control) = ([Engine::new(), Engine::new()], Control::new());
+        let deep =
+            engines[0].score(&game("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - -"), &Limits::default().depth(24));
+        assert_eq!(deep.unwrap().depth, 24);
+        let (analysis, _) =
+            Analysis::search(&mut engines[0], &game(KIWIPETE), &Limits::default().depth(5), &control);
+        assert!(analysis.depths[4].moves.iter().all(|row| row.reason.is_some()));
+        let mut record = pgn::Record::parse(b"1. f3 e5 (1... d5 (1... c5)) 2. g4 Qh4# 0-1").unwrap();
+        let effort = Effort { depth: Some(5), ..Effort::default() };
+        assert!(
+            Reviewer::new(&mut engines, effort, Detail::Trees)
+                .review(1, &mut record, &control, &|_| {})
+                .complete
+        );
+    };
+    std::thread::Builder::new().stack_size(128 << 10).spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
+fn many_threads_reach_the_depth_of_one_on_the_same_few_nodes() {
+    let depths = [1, 64].map(|threads| {
+        let mut engine = Engine::new();
+        engine.set_threads(threads).unwrap();
+        let outcome =
+            engine.search(&Game::default(), &Limits::default().nodes(20_000), &Control::new(), |_| {});
+        (outcome.report.depth, outcome.nodes)
+    });
+    assert!(depths[0] == depths[1] && depths[0].0 >= 9, "{depths:?}");
+}
+
+/// A change that is meant to alter the search puts its new figures here.
+#[test]
+fn the_search_and_its_tables_keep_their_signatures() {
+    assert_eq!(measure::bench(12).map(|(_, outcome)| outcome.nodes).sum::<u64>(), 918_731);
+    assert_eq!(measure::table_signature(), (0, 0));
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::rules::lines::tell;
+use crate::files::lines::tell;
 
 pub struct Draft {
     pub file: File,

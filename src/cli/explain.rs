@@ -11,17 +11,18 @@ use clap::value_parser;
 use serde::Serialize;
 use serde_json::json;
 
+use super::explain_text;
 use super::page_file::PageFile;
-use crate::engine::{Control, Limits};
-use crate::explain::analysis::{Analysis, Step};
-use crate::explain::openings::Opening;
-use crate::explain::terminal;
-use crate::flags::ThreadedFlags;
-use crate::interrupt;
-use crate::rules::pgn::{move_number, move_words, ply_of};
-use crate::rules::records::{self, Record};
-use crate::rules::{Game, input, lines};
+use crate::api::Deflate;
+use crate::cli::flags::ThreadedFlags;
+use crate::cli::interrupt;
+use crate::explain::{Analysis, Opening, Step};
+use crate::files::records::{self, Record};
+use crate::files::{input, lines};
+use crate::pgn::{move_number, move_words, ply_of};
+use crate::review::Packer;
 use crate::web::page;
+use crate::{Control, Game, Limits};
 
 /// An hour.
 pub const MAX_BUDGET_MS: u64 = 3_600_000;
@@ -82,13 +83,13 @@ pub fn run(args: Args) -> Result<()> {
     let (budget, depth) = (args.budget.map(Duration::from_millis), args.depth);
     engine.options.trace = true;
     engine.options.budget = budget.unwrap_or(Duration::from_secs(1));
-    let limits = Limits { depth, move_time: depth.and(budget), ..Limits::default() };
+    let limits = Limits::new(depth, None, depth.and(budget));
     let control = Arc::new(Control::new());
     let stopper = control.clone();
     interrupt::catch(move || stopper.stop());
     let (analysis, _) = Analysis::search(&mut engine, &game, &limits, &control);
     if let Some(mut page) = page {
-        page.add(&json!({ "tree": analysis.packed(), "why": why_uci }), true)?;
+        page.add(&json!({ "tree": Deflate.pack(&analysis), "why": why_uci }), true)?;
         if !interrupt::has_come() {
             page.finish()?;
         }
@@ -103,7 +104,7 @@ pub fn run(args: Args) -> Result<()> {
             serde_json::to_string(&Json { analysis: &analysis, best, why, asked: &asked, opening })?
         )?;
     } else {
-        terminal::write(&mut out, &game, &analysis, &asked)?;
+        explain_text::write(&mut out, &game, &analysis, &asked)?;
     }
     ensure!(!interrupt::has_come(), "interrupted: the output holds the depths that were finished");
     Ok(())
@@ -132,13 +133,13 @@ fn position(args: &Args) -> Result<Game> {
         None => Game::default().fen(),
     };
     let Record { mut game, warnings, .. } =
-        Record::parse_typed(&fen).with_context(|| format!("bad FEN \"{}\"", lines::excerpt(&fen)))?;
+        Record::parse_typed(&fen).with_context(|| format!("bad FEN \"{}\"", crate::text::excerpt(&fen)))?;
     warnings.iter().for_each(lines::warn);
     for word in args.moves.iter().flat_map(|moves| move_words(moves)) {
         let played = game.parse_move(&word);
-        game.play(
+        game.try_play(
             played.with_context(|| format!("--moves, at move {}", move_number(ply_of(game.position()))))?,
-        );
+        )?;
     }
     Ok(game)
 }

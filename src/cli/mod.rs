@@ -1,34 +1,39 @@
 //! The command line: parses the arguments and dispatches to a command.
 
 mod draft;
+pub mod epd;
 mod explain;
+mod explain_text;
+pub mod flags;
+pub mod interrupt;
 mod page_file;
+mod perft_suite;
 mod progress;
 mod review;
 mod review_output;
 mod score;
+mod workers;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 
-use crate::engine::threads;
-use crate::interrupt;
-use crate::measure::{bench, epd, genfens, perft};
-use crate::rules::lines::{tell, warn};
-use crate::rules::records::Record;
+use crate::files::lines::{tell, warn};
+use crate::files::records::Record;
 #[cfg(feature = "training")]
 use crate::training::{fit, teacher::label, train};
 use crate::uci;
+use crate::uci::tools::{bench, genfens, perft};
 #[cfg(feature = "serve")]
 use crate::web::server;
+use crate::{measure, platform};
 
 #[derive(Parser)]
-#[command(version = crate::engine::VERSION, about, after_help = "With no command, Candor speaks UCI on stdin and stdout.")]
+#[command(version = crate::VERSION, about, after_help = "With no command, Candor speaks UCI on stdin and stdout.")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -49,7 +54,7 @@ enum Command {
     Perft {
         /// Plies to count; with --suite, the deepest count to check
         #[arg(required_unless_present = "suite", value_parser = perft::parse_depth)]
-        depth: Option<u32>,
+        depth: Option<u8>,
         /// The position, if not the start position
         #[arg(long)]
         fen: Option<String>,
@@ -62,6 +67,9 @@ enum Command {
         /// Plies to search each position to
         #[arg(default_value_t = bench::DEFAULT_DEPTH, value_parser = bench::parse_depth)]
         depth: u32,
+        /// Run uniform and graded tables instead, and print their nodes and a checksum of their scores
+        #[arg(long, conflicts_with = "depth")]
+        tables: bool,
     },
     /// Run a test suite of positions with known best moves or mates
     Epd(epd::Args),
@@ -110,8 +118,9 @@ pub fn run() -> ExitCode {
 }
 
 fn start(cli: Cli) -> Result<()> {
-    let worker = threads::builder().spawn(|| cli.command.map_or_else(uci::run, dispatch));
-    worker.context(threads::NO_THREAD)?.join().unwrap_or(Err(anyhow!("internal failure")))
+    platform::spawn(|| cli.command.map_or_else(uci::stdio::run, dispatch))?
+        .join()
+        .unwrap_or(Err(anyhow!("internal failure")))
 }
 
 fn dispatch(command: Command) -> Result<()> {
@@ -122,7 +131,7 @@ fn dispatch(command: Command) -> Result<()> {
         #[cfg(feature = "serve")]
         Command::Serve(arguments) => server::run(arguments),
         Command::Perft { depth, suite: Some(suite), .. } => {
-            perft::check_suite(&suite, depth.unwrap_or(perft::MAX_DEPTH), &mut print)
+            perft_suite::check(&suite, depth.unwrap_or(perft::MAX_DEPTH), &mut print)
         }
         Command::Perft { depth, fen, suite: None } => {
             let Record { game, warnings, .. } =
@@ -130,7 +139,11 @@ fn dispatch(command: Command) -> Result<()> {
             warnings.iter().for_each(warn);
             perft::divide(&game, depth.unwrap_or_default()).try_for_each(print)
         }
-        Command::Bench { depth } => bench::run(depth).try_for_each(print),
+        Command::Bench { depth, tables: false } => bench::run(depth).try_for_each(print),
+        Command::Bench { tables: true, .. } => {
+            let (nodes, checksum) = measure::table_signature();
+            print(format!("{nodes} nodes, checksum {checksum:08x}"))
+        }
         Command::Epd(arguments) => epd::run(arguments),
         Command::Genfens { words } => {
             words.join(" ").parse::<genfens::Request>().map_err(Error::msg)?.run(&warn)?.try_for_each(print)

@@ -9,7 +9,7 @@ use same_file::Handle;
 use serde::Serialize;
 
 use super::draft::Draft;
-use crate::rules::input::{Input, regular, regular_at};
+use crate::files::input::{Input, regular, regular_at};
 use crate::web::page::{self, Page, Template};
 
 pub struct PageFile {

@@ -7,20 +7,21 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ValueHint, value_parser};
+use console::{Alignment, pad_str};
 
 use super::explain::{MAX_BUDGET_MS, MAX_DEPTH};
 use super::page_file::PageFile;
 use super::progress::progress_bar;
 use super::review_output::Output;
-use crate::engine::{Control, threads};
-use crate::flags::{EncodingFlag, EngineFlags, JobsFlag};
-use crate::interrupt;
+use crate::api::Deflate;
+use crate::cli::flags::{EncodingFlag, EngineFlags, JobsFlag};
+use crate::cli::interrupt;
+use crate::files::lines::tell;
+use crate::pgn::{PieceKind, Pieces, Record};
 use crate::review::{Detail, Effort, GameReview, Reviewer, Summary, VERSION, side_of};
-use crate::rules::lines::tell;
-use crate::rules::pgn::{PieceKind, Pieces, Record};
 use crate::web::page;
+use crate::{Control, Engine};
 
-const DEFAULT_BUDGET: Duration = Duration::from_millis(300);
 const HINTED_NAMES: usize = 4;
 
 #[derive(clap::Args)]
@@ -61,18 +62,15 @@ pub struct Args {
 }
 
 impl Args {
-    fn reviewer(&self) -> Result<Reviewer> {
-        let effort = match (self.budget.map(Duration::from_millis), self.nodes, self.depth) {
-            (None, None, None) => Effort::time(DEFAULT_BUDGET),
-            (time, nodes, depth) => Effort { time, nodes, depth },
-        };
+    fn reviewer<'a>(&self, engines: &'a mut [Engine]) -> Reviewer<'a> {
+        let effort =
+            Effort { time: self.budget.map(Duration::from_millis), nodes: self.nodes, depth: self.depth };
         let detail = match (&self.html, self.json) {
             (Some(_), _) => Detail::Trees,
             (None, true) => Detail::Tables,
             (None, false) => Detail::Verdicts,
         };
-        self.engine.check()?;
-        Reviewer::new(&self.engine, self.jobs.count(), effort, detail)
+        Reviewer::new(engines, effort, detail)
     }
 }
 
@@ -117,11 +115,13 @@ pub fn run(args: Args) -> Result<()> {
     let (player, others) = (args.player.as_deref(), [args.output.as_deref(), args.html.as_deref()]);
     let mut puzzles =
         args.puzzles.as_deref().map(|path| Output::for_puzzles(path, others, &input)).transpose()?;
-    let mut reviewer = args.reviewer()?;
+    args.engine.check()?;
+    let mut engines = args.engine.engines(args.jobs.count())?;
+    let mut reviewer = args.reviewer(&mut engines);
     // Reading may wait for ever, and Ctrl-C must not.
     let (sender, pieces) = crossbeam_channel::bounded(1);
     let read = move || Pieces::new(input.reader).try_for_each(|piece| sender.send(piece).ok());
-    thread::Builder::new().spawn(read).context(threads::NO_THREAD)?;
+    thread::Builder::new().spawn(read).context("cannot start a thread")?;
     let progress = progress_bar(input.length)?;
     let mut print = |text: &[u8], has_work| progress.suspend(|| output.write(text, has_work));
     // PGN goes back into its code page, so that a file can be reviewed again by the same command.
@@ -165,13 +165,13 @@ pub fn run(args: Args) -> Result<()> {
                 record.warnings.iter().for_each(|warning| say(format!("warning: game {games}: {warning}")));
                 progress.set_message(format!("game {games}"));
                 let show = |part: f64| progress.set_position(before + (length as f64 * part) as u64);
-                let review =
-                    reviewer.review(games, &mut record, &control, &show).context(threads::NO_THREAD)?;
+                let review = reviewer.review(games, &mut record, &control, &show);
                 print(&as_pgn(&[std::mem::take(&mut line_end), &record.to_pgn()].concat()), !args.json)?;
                 review
             }
         };
         summary.add(&review);
+        review.judgements_mut().for_each(|judgement| judgement.pack_tree(&Deflate));
         let has_work = review.complete || !review.moves.is_empty();
         if args.json {
             let opening = if games - strangers.games == 1 {
@@ -186,7 +186,10 @@ pub fn run(args: Args) -> Result<()> {
             puzzles.write(text.as_bytes(), !text.is_empty())?;
         }
         if let Some(page) = &mut page {
-            review.trim();
+            review.judgements_mut().for_each(|judgement| {
+                judgement.trim();
+                judgement.pack_table(&Deflate);
+            });
             page.add(&review, has_work)?;
         }
     }
@@ -198,7 +201,7 @@ pub fn run(args: Args) -> Result<()> {
         page.add(&serde_json::json!({ "summary": summary }), false)?;
     }
     if !summary.is_empty() {
-        say(summary.to_string());
+        say(summary.text(|name, width| pad_str(name, width, Alignment::Left, Some("…")).into()));
     }
     ensure!(
         !interrupt::has_come(),

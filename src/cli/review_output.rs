@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
 use super::draft::Draft;
-use crate::rules::input::{Input, regular, regular_at};
+use crate::files::input::{Input, regular, regular_at};
 
 pub enum Output {
     /// With a page to finish, the review outlives a reader that has left, as after `| head`.

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use fastrand::Rng;
 
-use crate::rules::Game;
-use crate::rules::lines::warn;
-use crate::rules::openings::Book;
+use crate::Game;
+use crate::files::book::Book;
+use crate::files::lines::warn;
 
 /// Random openings, one for each game number.
 pub struct Openings {

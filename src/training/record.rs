@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use bulletformat::ChessBoard;
 use shakmaty::{Color, Piece, Role, Square};
 
-use crate::board::Board;
+use crate::insides::board::Board;
 
 pub const RECORD_BYTES: u64 = size_of::<ChessBoard>() as u64;
 pub const MAX_PIECES: usize = 32;
@@ -35,7 +35,7 @@ pub fn count_whole(path: &Path) -> Result<u64> {
     let bytes = path.metadata().with_context(|| format!("cannot read {}", path.display()))?.len();
     let (whole, spare) = (bytes / RECORD_BYTES, bytes % RECORD_BYTES);
     if spare > 0 {
-        crate::rules::lines::tell(format!(
+        crate::files::lines::tell(format!(
             "{} is cut off: using its {whole} whole records, not its last {spare} bytes",
             path.display()
         ));

@@ -6,8 +6,8 @@ use shakmaty::uci::UciMove;
 
 use super::adapter::split_first_word;
 use super::options;
-use crate::rules::Game;
-use crate::rules::lines::excerpt;
+use crate::Game;
+use crate::text::excerpt;
 
 const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
 const TOOLS: [&str; 6] = ["candor", "explain", "review", "score", "epd", "serve"];

@@ -1,53 +1,63 @@
-//! The commands beyond UCI.
+//! Carries out the commands that wait their turn, most of which are beyond UCI.
 
 use std::path::Path;
 
 use shakmaty::{Bitboard, File, Position, Rank, Square};
 
-use super::session::{Command, Output, State};
-use crate::board::Board;
-use crate::engine::{Description, VERSION, Value};
-use crate::hardware;
-use crate::measure::{bench, genfens, perft};
-use crate::rules::Game;
+use super::options;
+use super::session::{Emit, Output, Task};
+use super::state::State;
+use super::tools::{bench, genfens, perft};
+use crate::{Description, Game, VERSION, Value, platform};
 
-pub fn perft(depth: &str) -> Result<Command, String> {
-    let depth = perft::parse_depth(depth)?;
-    Ok(Command::Displacing(Box::new(move |state, emit| {
-        if let Some(game) = state.game(emit) {
-            perft::divide(&game, depth).map(Output::Text).for_each(emit);
+pub fn carry_out(task: Task, state: &mut State, emit: Emit) {
+    let fail = |error: anyhow::Error| emit(Output::Error(format!("{error:#}")));
+    let print = |line| emit(Output::Text(line));
+    match task {
+        Task::Say(output) => emit(output),
+        Task::NewGame => state.new_game(emit),
+        Task::Position { fen, moves } => state.set_position(fen.as_deref(), &moves, emit),
+        Task::RefusePosition { cause } => state.refuse_position(cause, emit),
+        Task::RefuseSearch { cause } => {
+            [Output::Error(cause), Output::Finished(None)].into_iter().for_each(emit)
         }
-    })))
+        Task::SetOption { name, value } => options::set(state, &name, &value, emit).unwrap_or_else(fail),
+        Task::Debug(on) => state.debug = on,
+        Task::Draw => draw(state, emit),
+        Task::Evaluate => evaluate(state, emit),
+        Task::Compiler => compiler(state, emit),
+        Task::Perft(depth) => {
+            state.game(emit).iter().flat_map(|game| perft::divide(game, depth)).for_each(print)
+        }
+        Task::Bench(depth) => bench::run(depth).for_each(print),
+        Task::Genfens(request) => {
+            request
+                .run(&|warning| emit(Output::Warning(warning)))
+                .map_or_else(fail, |lines| lines.for_each(print));
+        }
+    }
 }
 
-pub fn bench(depth: &str) -> Result<Command, String> {
-    let depth = if depth.is_empty() { bench::DEFAULT_DEPTH } else { bench::parse_depth(depth)? };
-    Ok(Command::queued(move |_, emit| bench::run(depth).map(Output::Text).for_each(emit)))
-}
-
-pub fn genfens(arguments: &str) -> Result<Command, String> {
+pub fn parse_genfens(arguments: &str) -> Result<genfens::Request, String> {
     let request: genfens::Request = arguments.parse()?;
     // Stdin carries the commands, and waiting on it or on any other pipe would hang the session.
     let is_stream = |book: &&Path| *book == Path::new("-") || book.metadata().is_ok_and(|it| !it.is_file());
     if let Some(book) = request.book.as_deref().filter(is_stream) {
         return Err(format!("the book of genfens must be a file, which \"{}\" is not", book.display()));
     }
-    Ok(Command::queued(move |_, emit| match request.run(&|warning| emit(Output::Warning(warning))) {
-        Ok(lines) => lines.map(Output::Text).for_each(emit),
-        Err(error) => emit(Output::Error(format!("{error:#}"))),
-    }))
+    Ok(request)
 }
 
-pub fn draw(state: &mut State, emit: &dyn Fn(Output)) {
+fn draw(state: &State, emit: Emit) {
     let Some(game) = state.game(emit) else { return };
     let position = game.position();
     let board = grid(1, |square| position.board().piece_at(square).map(|piece| piece.char().into()));
     let checkers = squares(position.checkers());
-    let key = Board::new(position).key();
+    let key = state.engine.describe(&game).key;
     emit(Output::Text(format!("{board}\nFen: {}\nKey: {key:016X}\nCheckers:{checkers}", game.fen())));
 }
 
-pub fn evaluate(state: &mut State, emit: &dyn Fn(Output)) {
+fn evaluate(state: &State, emit: Emit) {
     let Some(game) = state.game(emit) else { return };
     let description = state.engine.describe(&game);
     let board = grid(8, |square| {
@@ -65,12 +75,12 @@ pub fn evaluate(state: &mut State, emit: &dyn Fn(Output)) {
     )));
 }
 
-pub fn compiler(state: &mut State, emit: &dyn Fn(Output)) {
+fn compiler(state: &State, emit: Emit) {
     let Description { network, kernel, .. } = state.engine.describe(&Game::default());
     emit(Output::Text(format!(
         "Candor {VERSION}\nCompiler: {}\nInstructions: {}\nNetwork: {network}, {kernel} kernel",
         env!("CANDOR_COMPILER"),
-        hardware::instructions()
+        platform::instructions()
     )));
 }
 

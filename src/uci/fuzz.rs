@@ -3,11 +3,14 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
+use super::extensions::carry_out;
 use super::parse::{self, Input};
-use super::session::{Command, Output, State};
+use super::session::{Command, Output};
+use super::state::State;
 use super::write::Writer;
-use crate::engine::{Control, Limits, Options, fuzz};
-use crate::rules::lines::read_line;
+use crate::files::lines::read_line;
+use crate::insides::engine::fuzz;
+use crate::{Control, Options};
 
 /// Lines that may rightly take long, take much memory or open files are only read.
 const COSTLY: [&str; 7] = ["bench", "perft", "genfens", "hash", "threads", "evalfile", "syzygypath"];
@@ -35,10 +38,10 @@ pub fn commands(mut bytes: &[u8]) {
             let is_cheap = !COSTLY.iter().any(|word| line.to_lowercase().contains(word));
             for input in parse::line(&line).into_iter().filter(|_| is_cheap) {
                 match input {
-                    Input::Command(Command::Queued(task)) => task(state, &emit),
+                    Input::Command(Command::Queued(task)) => carry_out(task, state, &emit),
                     Input::Command(Command::Go(mut go)) => {
-                        let nodes = Some(go.limits.nodes.unwrap_or(u64::MAX).min(fuzz::NODES));
-                        go.limits = Limits { nodes, infinite: false, ponder: false, ..go.limits };
+                        go.limits.nodes = Some(go.limits.nodes.unwrap_or(u64::MAX).min(fuzz::NODES));
+                        (go.limits.infinite, go.limits.ponder) = (false, false);
                         let outcome = state.search(&go, Duration::ZERO, &Control::new(), &emit);
                         emit(Output::Finished(outcome));
                     }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use shakmaty::ByColor;
 
-use crate::engine::Limits;
-use crate::rules::lines::excerpt;
+use crate::Limits;
+use crate::text::excerpt;
 
 const MAX_NUMBER: i64 = 999_999_999_999;
 /// The largest `depth`, `mate` and `movestogo`.
@@ -88,13 +88,8 @@ pub fn parse(arguments: &str) -> (Go, Vec<String>) {
     go.remaining = ByColor { white: "wtime", black: "btime" }.map(time);
     go.increment = ByColor { white: "winc", black: "binc" }.map(|name| time(name).unwrap_or_default());
     go.moves_to_go = count("movestogo").filter(|&moves| moves > 0);
-    go.limits = Limits {
-        move_time: time("movetime"),
-        depth: count("depth"),
-        nodes: number("nodes"),
-        mate: count("mate"),
-        ..go.limits
-    };
+    (go.limits.move_time, go.limits.nodes) = (time("movetime"), number("nodes"));
+    (go.limits.depth, go.limits.mate) = (count("depth"), count("mate"));
     (go, warnings)
 }
 

@@ -7,14 +7,13 @@ use anyhow::{Context, Result, anyhow};
 use vampirc_uci::UciOptionConfig;
 
 use super::cures;
-use super::session::{Output, State};
-use crate::engine::{
-    DAY_MILLISECONDS, DEFAULT_HASH_MEGABYTES, DEFAULT_RATING, Level, MAX_THREADS, Options, RATINGS,
-    RootScores,
-};
-use crate::rules::lines::excerpt;
-use crate::tablebase;
+use super::session::{Emit, Output};
+use super::state::State;
+use crate::text::excerpt;
+use crate::{DEFAULT_HASH_MEGABYTES, DEFAULT_RATING, Level, MAX_THREADS, Options, RATINGS, RootScores};
 
+/// The longest budget.
+pub const DAY_MILLISECONDS: u64 = 24 * 60 * 60 * 1000;
 const MAX_HASH_MEGABYTES: i64 = 1 << 20;
 const EMPTY: &str = "<empty>";
 const ROOT_SCORES: [(&str, RootScores); 3] =
@@ -71,7 +70,7 @@ fn settings() -> Vec<Setting> {
         Setting::spin(
             "SyzygyProbeLimit",
             defaults.probing.pieces as i64,
-            (0, tablebase::MAX_PIECES as i64),
+            (0, defaults.probing.pieces as i64),
             |state, pieces| {
                 state.engine.options.probing.pieces = pieces as usize;
             },
@@ -85,7 +84,7 @@ fn settings() -> Vec<Setting> {
                 state.engine.clear();
             }
         }),
-        // The thread that reads commands sets this one itself.
+        // This one takes effect as it is heard.
         Setting::text(super::transcript::OPTION, |_, _, _| Ok(())),
     ];
     #[cfg(feature = "tune")]
@@ -116,7 +115,6 @@ pub fn set(state: &mut State, name: &str, value: &str, emit: Emit) -> Result<()>
     (setting.apply)(state, value, emit).with_context(|| setting.declaration.get_name().to_owned())
 }
 
-type Emit<'a> = &'a dyn Fn(Output);
 type Apply = dyn Fn(&mut State, &str, Emit) -> Result<()>;
 
 struct Setting {
@@ -216,13 +214,13 @@ fn refusal(expected: &str, value: &str) -> anyhow::Error {
 #[cfg(feature = "tune")]
 pub mod tuning {
     use super::Setting;
-    use crate::search::params::ALL;
+    use crate::PARAMETERS;
 
     /// The learning rate that SPSA ends on, as OpenBench advises.
     const FINAL_RATE: f64 = 0.002;
 
     pub(super) fn settings() -> impl Iterator<Item = Setting> {
-        ALL.iter().map(|param| {
+        PARAMETERS.iter().map(|param| {
             let range = (param.min.into(), param.max.into());
             Setting::spin(param.name, param.default.into(), range, |_, value| param.set(value as i32))
         })
@@ -230,7 +228,7 @@ pub mod tuning {
 
     /// One line for each parameter, as OpenBench's SPSA form takes them.
     pub fn spsa_input() -> impl Iterator<Item = String> {
-        ALL.iter().map(|param| {
+        PARAMETERS.iter().map(|param| {
             // A step below a half would round to no change at all.
             let step = (f64::from(param.max - param.min) / 20.0).max(0.5);
             format!(

@@ -9,22 +9,23 @@ use std::time::Duration;
 use signal_hook::consts::SIGINT;
 use signal_hook::{flag, low_level};
 
-use super::session::{Command, Output, Session};
-use crate::engine::VERSION;
+use super::Dialogue;
+use super::session::Output;
+use crate::VERSION;
 
 const POLL: Duration = Duration::from_millis(20);
 
-pub fn welcome(session: &mut Session) {
+pub fn welcome(dialogue: &Arc<Dialogue>) {
     if !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
         return;
     }
-    let (pressed, stop) = (Arc::new(AtomicBool::new(false)), session.stopper());
+    let (pressed, watched) = (Arc::new(AtomicBool::new(false)), dialogue.clone());
     let signal = pressed.clone();
     let watch = move || {
         loop {
             thread::sleep(POLL);
             // With no search to stop, it ends the program as usual.
-            if pressed.swap(false, SeqCst) && !stop() {
+            if pressed.swap(false, SeqCst) && !watched.stop() {
                 let _ = low_level::emulate_default_handler(SIGINT);
             }
         }
@@ -33,8 +34,11 @@ pub fn welcome(session: &mut Session) {
     if thread::Builder::new().stack_size(128 << 10).spawn(watch).is_ok() {
         let _ = flag::register(SIGINT, signal);
     }
-    session.submit(Command::say(Output::Text(format!(
-        "Candor {VERSION}, a UCI chess engine. Try: go depth 10\n\
+    dialogue.submit(
+        Output::Text(format!(
+            "Candor {VERSION}, a UCI chess engine. Try: go depth 10\n\
          Ctrl-C stops a search, help lists the commands, and quit exits."
-    ))));
+        ))
+        .into(),
+    );
 }

@@ -1,23 +1,44 @@
 //! One test for each trap in vampirc-uci's parser and serializer.
 
 use std::cell::RefCell;
+use std::sync::{LazyLock, Mutex, mpsc};
 use std::time::Duration;
 
 use shakmaty::{ByColor, Move, Square};
 
 use super::go::Go;
+use super::session::Output;
 use super::write::Writer;
 use super::*;
-use crate::engine::{Bound, Event, Limits, Line, Odds, Report, Value};
+use crate::{Bound, Control, Engine, Event, Game, Limits, Report, Value};
 
 /// The whole output for a script, run through a real session.
 fn converse(script: &str) -> String {
-    let (sender, outputs) = crossbeam_channel::unbounded();
-    let (session, _) = Session::start(sender).unwrap();
-    read_commands(&mut script.as_bytes(), session);
-    let mut output = Vec::new();
-    write_outputs(&outputs, &mut output).unwrap();
-    String::from_utf8(output).unwrap()
+    let (sender, texts) = mpsc::channel();
+    let dialogue = Dialogue::new(move |text| sender.send(text + "\n").unwrap(), Control::new);
+    dialogue.hear(script);
+    dialogue.work();
+    texts.try_iter().collect()
+}
+
+#[test]
+fn commands_reach_a_running_search_through_its_hook() {
+    static SAID: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    static MAIL: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+    static DIALOGUE: LazyLock<Dialogue> = LazyLock::new(|| {
+        fn deliver(_: Duration) -> bool {
+            MAIL.lock().unwrap().pop().into_iter().for_each(|line| DIALOGUE.hear(line));
+            false
+        }
+        Dialogue::new(|text| SAID.lock().unwrap().push(text), || Control::asking(deliver))
+    });
+    *MAIL.lock().unwrap() =
+        vec!["ponderhit", "", "go ponder depth 2", "position startpos moves e2e4", "isready"];
+    DIALOGUE.hear("go infinite");
+    DIALOGUE.work();
+    let said = SAID.lock().unwrap();
+    let replies = said.iter().filter_map(|text| text.split(' ').next()).filter(|&word| word != "info");
+    assert_eq!(Vec::from_iter(replies), ["readyok", "bestmove", "bestmove"]);
 }
 
 fn clean_go(arguments: &str) -> Go {
@@ -39,7 +60,7 @@ fn milliseconds(count: u64) -> Option<Duration> {
 #[test]
 fn a_trailing_space_in_go_is_harmless() {
     assert_eq!(clean_go(" "), Go::default());
-    assert_eq!(clean_go("depth 5 ").limits, Limits { depth: Some(5), ..Limits::default() });
+    assert_eq!(clean_go("depth 5 ").limits, Limits::default().depth(5));
 }
 
 #[test]
@@ -54,7 +75,8 @@ fn counts_past_255_are_clamped() {
 #[test]
 fn clocks_are_kept_beside_ponder_movetime_and_infinite() {
     let go = clean_go("ponder wtime 10 movetime 7 btime -20 winc 1 infinite BINC 2 movestogo 3");
-    let limits = Limits { ponder: true, infinite: true, move_time: milliseconds(7), ..Limits::default() };
+    let mut limits = Limits::new(None, None, milliseconds(7)).infinite();
+    limits.ponder = true;
     let remaining = ByColor { white: milliseconds(10), black: milliseconds(0) };
     let increment = ByColor { white: 1, black: 2 }.map(Duration::from_millis);
     assert_eq!(go, Go { limits, remaining, increment, moves_to_go: Some(3), search_moves: Vec::new() });
@@ -70,7 +92,7 @@ fn long_numbers_are_clamped_and_unknown_words_are_named() {
     assert_eq!(go.remaining, ByColor { white: milliseconds(999_999_999_999), black: milliseconds(0) });
 
     let (go, warnings) = go::parse("dpeth 3 movetime soon mate nodes 0 searchmoves e2e4 d2d4 depth 2");
-    assert_eq!(go.limits, Limits { nodes: Some(1), depth: Some(2), ..Limits::default() });
+    assert_eq!(go.limits, Limits::default().nodes(1).depth(2));
     assert_eq!(go.search_moves, ["e2e4", "d2d4"]);
     for (warning, cause) in std::iter::zip(&warnings, ["\"soon\"", "ignored mate", "nodes 0", "dpeth 3"]) {
         assert!(warning.contains(cause), "{warning}");
@@ -138,13 +160,13 @@ fn folders_may_be_quoted_together_or_each_alone() {
 #[test]
 fn the_serializer_prints_bounds_and_long_mates_rightly() {
     let writer = RefCell::new(Writer::default());
+    let any = Engine::new().score(&Game::default(), &Limits::default().depth(1)).unwrap();
     let written = |value, bound, confidence| {
-        let moves = vec![Move::Castle { king: Square::E1, rook: Square::H1 }];
-        let odds = Odds { win: 0, draw: 1000, loss: 0 };
-        let line = Line { moves, value, bound, odds, depth: 6, selective_depth: 300, replies: Vec::new() };
-        let elapsed = Duration::from_millis(20);
-        let report =
-            Report { depth: 6, nodes: 100, elapsed, lines: vec![line], confidence, ..Report::default() };
+        let (mut report, mut line) = (Report::default(), any.lines[0].clone());
+        line.moves = vec![Move::Castle { king: Square::E1, rook: Square::H1 }];
+        (line.value, line.bound, line.depth, line.selective_depth) = (value, bound, 6, 300);
+        (report.depth, report.nodes, report.elapsed) = (6, 100, Duration::from_millis(20));
+        (report.lines, report.confidence) = (vec![line], confidence);
         writer.borrow_mut().lines(Output::Search(Event::Depth(report)))
     };
     let line = |score| {

@@ -3,13 +3,13 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
-use crate::engine::VERSION;
-use crate::rules::input::regular;
+use crate::VERSION;
+use crate::files::input::regular;
+use crate::platform::Instant;
 
 pub const OPTION: &str = "Debug Log File";
 /// The marks that other engines' logs use too.

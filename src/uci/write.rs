@@ -6,7 +6,7 @@ use vampirc_uci::{UciInfoAttribute as Field, UciMessage, UciMove, UciSquare};
 
 use super::options;
 use super::session::{Output, Style};
-use crate::engine::{Bound, Event, Line, Odds, Outcome, Progress, Report, VERSION, Value};
+use crate::{Bound, Event, Line, Odds, Outcome, Progress, Report, VERSION, Value};
 
 /// The answer to `uci`.
 pub fn introduction() -> String {
@@ -34,7 +34,7 @@ impl Writer {
             }
             Output::Search(Event::Depth(report) | Event::NewBest(report)) => self.report(&report),
             Output::Search(Event::Progress(progress)) => vec![self.progress(&progress)],
-            Output::Search(Event::TablesEnded { depth }) => {
+            Output::Search(Event::TablesEnded { depth, .. }) => {
                 vec![note(&format!("root tables end at ply {depth}; RootScores All keeps them going"))]
             }
             Output::Finished(outcome) => vec![self.best_move(outcome.as_ref())],
@@ -45,7 +45,7 @@ impl Writer {
             Output::Warning(text) => vec![note(&format!("warning: {text}"))],
             Output::Search(Event::TablebaseLeftOut(left_out)) => vec![note(&format!("warning: {left_out}"))],
             Output::Error(text) => vec![note(&format!("error: {text}"))],
-            Output::Log(_) | Output::Closed => Vec::new(),
+            Output::Log(_) | Output::Search(_) => Vec::new(),
         }
     }
 

@@ -72,20 +72,12 @@ const SEARCHERS: [(&str, &str); 4] = [
 #[test]
 fn every_command_that_searches_takes_the_engines_flags() {
     let empty = tempfile::tempdir().unwrap();
-    let tables = std::env::var("CANDOR_SYZYGY").ok().filter(|folder| !folder.is_empty());
     for (command, input) in SEARCHERS {
         let words: Vec<_> = command.split(' ').chain(["--depth", "2"]).collect();
         assert!(
             run(&[&words[..], &["--hash", "1"]].concat(), input.as_bytes()).status.success(),
             "{command}"
         );
-        if let Some(tables) = &tables {
-            let output = run(&[&words[..], &["--syzygy", tables]].concat(), input.as_bytes());
-            assert!(
-                String::from_utf8(output.stdout).unwrap().replace(' ', "").contains("\"cp\":199"),
-                "{command}"
-            );
-        }
     }
     let serve = cfg!(feature = "serve").then_some("serve --port 0 --threads 2");
     for command in ["explain", "score", "epd -", "review Cargo.toml"].into_iter().chain(serve) {
@@ -97,5 +89,16 @@ fn every_command_that_searches_takes_the_engines_flags() {
             let said = refusal(&command.split(' ').chain([flag, value]).collect::<Vec<_>>());
             assert!(said.contains(flag) && said.contains(cause), "{command}: {said}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs the tablebases that CANDOR_SYZYGY names"]
+fn every_command_that_searches_reads_tablebases() {
+    let tables = crate::process::tablebases();
+    for (command, input) in SEARCHERS {
+        let words: Vec<_> = command.split(' ').chain(["--depth", "2", "--syzygy", &tables]).collect();
+        let output = String::from_utf8(run(&words, input.as_bytes()).stdout).unwrap();
+        assert!(output.replace(' ', "").contains("\"cp\":199"), "{command}");
     }
 }

@@ -11,9 +11,16 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn spawn(arguments: &[&str]) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_candor"));
-    command.args(arguments).env_remove("RUST_LOG");
+    piped(Command::new(env!("CARGO_BIN_EXE_candor")).args(arguments))
+}
+
+fn piped(command: &mut Command) -> Child {
+    command.env_remove("RUST_LOG");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+pub fn tablebases() -> String {
+    std::env::var("CANDOR_SYZYGY").expect("CANDOR_SYZYGY names the tablebases of up to four men")
 }
 
 pub fn run(arguments: &[&str], input: &[u8]) -> Output {
@@ -43,11 +50,20 @@ pub struct Engine {
 
 impl Engine {
     pub fn start() -> Self {
-        let mut child = spawn(&[]);
+        Self::of(&mut Command::new(env!("CARGO_BIN_EXE_candor")))
+    }
+
+    pub fn of(command: &mut Command) -> Self {
+        let mut child = piped(command);
         let output = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = crossbeam_channel::unbounded();
         thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
         Self { child, lines }
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn threads(&self) -> usize {
+        std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap().count()
     }
 
     pub fn send(&mut self, commands: impl AsRef<[u8]>) {

@@ -3,6 +3,8 @@
 
 use std::process::Command;
 
+use crate::process::{Engine, tablebases};
+
 /// The stdout of a run that must succeed within half a gigabyte of address space.
 fn confined(arguments: &[&str], input: &str) -> String {
     let script = r#"ulimit -v 524288 && printf %s "$INPUT" | "$@""#;
@@ -22,9 +24,16 @@ fn threads_that_do_not_fit_are_refused() {
 }
 
 #[test]
-fn a_search_goes_on_without_the_helpers_whose_stacks_do_not_fit() {
-    let output = confined(&[], "setoption name Threads value 40\ngo depth 3\n");
-    assert!(!output.contains("error") && output.contains("roots ply=3"), "{output}");
+fn the_helpers_that_were_started_outlive_a_refusal_of_more_and_search() {
+    let limit = "ulimit -v 524288 && MALLOC_ARENA_MAX=1 exec \"$0\"";
+    let mut engine = Engine::of(Command::new("sh").args(["-c", limit, env!("CARGO_BIN_EXE_candor")]));
+    engine.ask("isready", "readyok");
+    let alone = engine.threads();
+    let answer =
+        engine.ask("setoption name Threads value 8\nsetoption name Threads value 1024\nisready", "readyok");
+    assert!(answer.len() == 2 && answer[0].contains("cannot allocate 1024 threads"), "{answer:?}");
+    assert!(engine.ask("go depth 7", "bestmove").iter().any(|line| line.contains("roots ply=7")));
+    assert_eq!(engine.threads(), alone + 7);
 }
 
 #[test]
@@ -52,10 +61,9 @@ fn too_little_memory_to_start_is_a_plain_error() {
 }
 
 #[test]
+#[ignore = "needs the tablebases that CANDOR_SYZYGY names"]
 fn more_tables_are_used_than_files_can_be_open() {
-    let Some(folder) = std::env::var("CANDOR_SYZYGY").ok().filter(|folder| !folder.is_empty()) else {
-        return;
-    };
+    let folder = tablebases();
     let mut script = format!("setoption name SyzygyPath value {folder}\n");
     for pawns in ["4P3/4p3", "P7/7p", "4P3/4P3", "4P3/4r3", "4P3/4n3", "4P3/4p3"] {
         let (upper, lower) = pawns.split_once('/').unwrap();

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::explain::{analysis, list, refusal, text};
 use crate::process::{run, spawn, stdout};
 
-const POSITIONS: &str = include_str!("../../bench/positions.epd");
+const POSITIONS: &str = include_str!("../../src/core/bench.epd");
 const MATE_IN_TWO: &str = "7k/8/5K2/8/8/8/8/R7 w - - 0 1";
 const STALEMATE: &str = "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1";
 

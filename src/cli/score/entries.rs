@@ -14,12 +14,13 @@ use serde::Serialize;
 use shakmaty::Move;
 
 use super::shard::Shard;
-use crate::flags::EncodingFlag;
-use crate::rules::input::{self, Contents, Input};
-use crate::rules::pgn::{self, PieceKind, Pieces};
-use crate::rules::records::{self, Record};
-use crate::rules::sheet::Sheet;
-use crate::rules::{Game, lines, operations};
+use crate::Game;
+use crate::cli::flags::EncodingFlag;
+use crate::files::input::{self, Contents, Input};
+use crate::files::records::{self, Record};
+use crate::files::sheet::Sheet;
+use crate::files::{lines, operations};
+use crate::pgn::{self, PieceKind, Pieces};
 
 pub struct Entry {
     pub place: Place,

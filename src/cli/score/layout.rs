@@ -9,11 +9,9 @@ use clap::ValueEnum;
 use serde::{Serialize, Serializer};
 
 use super::entries::{Entry, Given, Place, Survey};
-use crate::engine::{Line, Odds, Report, Value};
-use crate::explain::analysis::{Step, rounded_confidence, uci_line};
-use crate::explain::wording::ending_text;
+use crate::explain::{Step, rounded_confidence, uci_line};
 use crate::review::{chances, tenths};
-use crate::rules::{Game, legal_moves};
+use crate::{Game, Line, Odds, Report, Value};
 
 /// Raised when a field is removed or changes its meaning, but not when one is added.
 const VERSION: u32 = 1;
@@ -283,7 +281,7 @@ impl Layout {
 
     pub fn row_count(&self, entry: &Entry) -> usize {
         match (self.format.delimiter(), &entry.game) {
-            (Some(_), Ok(game)) => legal_moves(game.position()).len().max(1),
+            (Some(_), Ok(game)) => game.legal_moves().len().max(1),
             _ => 1,
         }
     }
@@ -375,7 +373,7 @@ impl<'a> Head<'a> {
             played: game
                 .zip(entry.played)
                 .map(|(game, played)| played.to_uci(game.castling_mode()).to_string()),
-            ending: game.and_then(Game::ending).map(ending_text),
+            ending: game.and_then(Game::ending).as_ref().map(ToString::to_string),
             error: entry.game.as_ref().err().map(String::as_str),
         }
     }

@@ -21,10 +21,10 @@ use shard::Shard;
 
 use super::explain::{MAX_BUDGET_MS, MAX_DEPTH};
 use super::progress::progress_bar;
-use crate::engine::{Engine, Error, Limits};
-use crate::flags::{EncodingFlag, EngineFlags, JobsFlag};
-use crate::interrupt;
-use crate::rules::lines::warn;
+use crate::cli::flags::{EncodingFlag, EngineFlags, JobsFlag};
+use crate::cli::interrupt;
+use crate::files::lines::warn;
+use crate::{Engine, Error, Limits};
 
 /// What an engine takes when it is given no limit.
 const DEFAULT_BUDGET_MS: u64 = 1000;
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<()> {
     let kept = resume.map(|path| Kept::open(&path, &mut layout)).transpose().with_context(unresumed)?;
 
     let layout = Arc::new(layout);
-    let limits = Limits { depth, nodes, move_time: budget.map(Duration::from_millis), ..Limits::default() };
+    let limits = Limits::new(depth, nodes, budget.map(Duration::from_millis));
     let is_repeatable = budget.is_none() && (depth.is_some() || nodes.is_some());
     let faults = Arc::new(Faults::default());
     let mut entries = entries::read(inputs, faults.clone()).peekable();

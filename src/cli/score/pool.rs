@@ -8,7 +8,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use anyhow::{Result, anyhow};
 
-use crate::engine::threads;
+use crate::cli::workers::start_workers;
 
 /// How far each thread may run ahead of a slow item, which bounds the results held.
 const LEAD_PER_THREAD: usize = 64;
@@ -40,7 +40,7 @@ pub fn in_order<T, R: Send + 'static, W: FnMut(T) -> Result<R> + Send + 'static>
         lead: LEAD_PER_THREAD * threads,
     });
     let (sender, ends) = crossbeam_channel::unbounded();
-    threads::start_workers(threads, || {
+    start_workers(threads, || {
         let (pool, sender, work) = (pool.clone(), sender.clone(), new_worker());
         move || {
             let end = catch_unwind(AssertUnwindSafe(|| pool.serve(work?)));

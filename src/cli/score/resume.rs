@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::entries::Entry;
 use super::layout::{Format, Layout, SETTINGS};
-use crate::rules::lines::excerpt;
+use crate::text::excerpt;
 
 /// Far above any row of output, whose user's text comes from at most 1 MiB of input.
 const MAX_ROW_BYTES: u64 = 16 << 20;

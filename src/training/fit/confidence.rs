@@ -7,10 +7,9 @@ use super::calibration::Calibration;
 use super::minimise::{most_likely, surprise};
 use super::self_play::{self, internal_score};
 use super::{crossed, rounded, source_line};
-use crate::engine::confidence::{Evidence, Model};
-use crate::engine::{Control, DEFAULT_HASH_MEGABYTES, Engine, Event, Limits, Report, RootScores};
-use crate::rules::Game;
-use crate::search::Depth;
+use crate::insides::engine::confidence::{Evidence, Model};
+use crate::insides::search::Depth;
+use crate::{Control, DEFAULT_HASH_MEGABYTES, Engine, Event, Game, Limits, Report, RootScores};
 
 const PLIES_DEEPER: u32 = 6;
 /// Each position ends a quick game of its own, of up to this many plies.
@@ -73,9 +72,9 @@ pub fn run(args: &Args) -> Result<String> {
 /// One search gives the tables of one depth, and a second the graded ones. A third gives the deeper choices as in
 /// play, without tables. None knows anything of the others.
 fn observe(engine: &mut Engine, game: &Game, depth: u32, nodes: u64) -> Vec<Case> {
-    let to_depth = |depth| Limits { depth: Some(depth), ..Limits::default() };
+    let to_depth = |depth| Limits::default().depth(depth);
     // A proven result deepens for nothing, where the search without tables may not.
-    let graded = Limits { nodes: Some(nodes), ..to_depth(2 * depth) };
+    let graded = to_depth(2 * depth).nodes(nodes);
     let searches = [to_depth(depth), graded].map(|limits| search(engine, game, &limits, RootScores::All));
     let deepest = searches.iter().flatten().map(|table| table.lines[0].depth).max().unwrap_or(depth);
     let choices = search(engine, game, &to_depth(deepest + PLIES_DEEPER), RootScores::Off);
@@ -123,7 +122,7 @@ fn fit(cases: &[Case]) -> Model {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::Score;
+    use crate::insides::search::Score;
 
     #[test]
     fn the_chances_behind_simulated_outcomes_are_recovered() {
@@ -148,8 +147,8 @@ mod tests {
         let game = Game::from_fen("r1b1k2r/ppp2ppp/8/3q4/4P3/8/PPP2PPP/R1B1K2R w - -", false).unwrap().0;
         assert!(observe(engine, &game, 3, 2000).iter().all(|case| case.held));
         for game in [game, Game::default()] {
-            let uniform = Limits { depth: Some(4), ..Limits::default() };
-            let graded = Limits { depth: Some(8), nodes: Some(5000), ..Limits::default() };
+            let uniform = Limits::default().depth(4);
+            let graded = Limits::default().depth(8).nodes(5000);
             let tables =
                 [uniform, graded].map(|limits| search(engine, &game, &limits, RootScores::All)).concat();
             let cases = observe(engine, &game, 4, 5000);

@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use shakmaty::{KnownOutcome, Position};
 
 use super::self_play::{Turn, internal_score};
-use crate::engine::Value;
-use crate::rules::input;
-use crate::rules::pgn::{PieceKind, Pieces, Record, Token};
+use crate::Value;
+use crate::files::input;
+use crate::pgn::{PieceKind, Pieces, Record, Token};
 
 /// Hands over each game with its number from 0. One that a fault ended, such as a loss on time, has no outcome.
 pub fn read(

@@ -37,5 +37,5 @@ fn rounded(coefficient: f64) -> f64 {
 }
 
 fn source_line(file: &str, coefficients: &[f64]) -> String {
-    format!("For src/engine/{file}:\n    pub const FITTED: Self = Self({coefficients:?});")
+    format!("For src/core/engine/{file}:\n    pub const FITTED: Self = Self({coefficients:?});")
 }

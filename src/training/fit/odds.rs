@@ -11,9 +11,9 @@ use super::calibration::Calibration;
 use super::minimise::{most_likely, surprise};
 use super::self_play::{self, Turn};
 use super::{crossed, matches, rounded, source_line};
-use crate::board::Board;
-use crate::engine::odds::{Model, material};
-use crate::search::Score;
+use crate::insides::board::Board;
+use crate::insides::engine::odds::{Model, material};
+use crate::insides::search::Score;
 
 const HASH_MEGABYTES: usize = 2;
 /// A game's positions share one result, so about this many of them count as one observation.

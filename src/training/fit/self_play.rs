@@ -9,16 +9,14 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use shakmaty::{Color, KnownOutcome, Position};
 
-use crate::board::Board;
-use crate::engine::odds::Scale;
-use crate::engine::threads::STACK_BYTES;
-use crate::engine::{Control, Engine, Limits, RootScores, Value};
-use crate::interrupt;
-use crate::rules::lines::tell;
-use crate::rules::{Ending, Game};
-use crate::search::Score;
+use crate::cli::interrupt;
+use crate::files::lines::tell;
+use crate::insides::board::Board;
+use crate::insides::engine::odds::Scale;
+use crate::insides::search::Score;
 use crate::training::openings::Openings;
 use crate::training::progress::bar;
+use crate::{Control, Ending, Engine, Game, Limits, RootScores, Value};
 
 /// Adjudication is in the network's units, so that the odds being replaced have no say in it.
 const WON_SCORE: i32 = 1500;
@@ -52,8 +50,7 @@ impl Args {
     ) -> Result<[Vec<T>; 2]> {
         let count = first + second;
         let openings = Openings::load(self.book.as_deref(), self.seed)?;
-        let threads = self.threads.map_or(0, NonZeroUsize::get);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
+        let pool = crate::training::thread_pool(self.threads)?;
         let bar = bar(count.into(), "games");
         let new_engine = || {
             let mut engine = Engine::new();
@@ -101,12 +98,13 @@ pub fn play(
 ) -> (Vec<Turn>, Option<KnownOutcome>) {
     engine.clear();
     engine.options.root_scores = RootScores::Off;
-    let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+    let limits = Limits::default().nodes(nodes);
     let mut turns = Vec::new();
     loop {
         let searched = engine.search(&game, &limits, &Control::new(), |_| {});
         turns.push(Turn { game: game.clone(), score: internal_score(searched.best_line().value, &game) });
-        game.play(searched.best_move().expect("an unfinished game has a move"));
+        let played = searched.best_move().and_then(|best| game.try_play(best).ok());
+        played.expect("an unfinished game has a legal move");
         let outcome = match game.ending() {
             Some(Ending::Checkmate { winner }) => Some(KnownOutcome::Decisive { winner }),
             Some(_) => Some(KnownOutcome::Draw),

@@ -10,11 +10,13 @@ use bulletformat::ChessBoard;
 use fastrand::Rng;
 
 use super::starts;
-use crate::board::{Board, Move, MoveList, Stage};
-use crate::eval::network::SCORE_SCALE;
-use crate::eval::{Evaluator, Kernel, embedded_network};
-use crate::rules::openings::Book;
-use crate::search::{Control, Cutoff, Depth, HashMemory, Memory, Ramble, RootMove, Score, Shared, Worker};
+use crate::files::book::Book;
+use crate::insides::board::{Board, Move, MoveList, Stage};
+use crate::insides::eval::network::SCORE_SCALE;
+use crate::insides::eval::{Evaluator, Kernel, embedded_network};
+use crate::insides::search::{
+    Control, Cutoff, Depth, HashMemory, Memory, Ramble, RootMove, Score, Shared, Worker,
+};
 use crate::training::record;
 use crate::training::teacher::{self, Teacher, Weights};
 
@@ -123,7 +125,7 @@ impl<'a> Player<'a> {
     fn start(&mut self) -> Board {
         let shuffled = (self.rng.f32() < CHESS960).then(|| starts::shuffled(&mut self.rng)).flatten();
         let from_book = self.book.and_then(|book| self.rng.choice(book.starts()));
-        shuffled.unwrap_or_else(|| Board::new(from_book.unwrap_or(&Default::default())))
+        shuffled.unwrap_or_else(|| Board::new(from_book.unwrap_or(&Default::default()).position()))
     }
 
     fn best_move(&mut self, board: Board, depth: i32, overlooked: f32) -> Option<(Move, Score)> {

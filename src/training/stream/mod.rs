@@ -9,16 +9,15 @@ use anyhow::{Context, Result};
 use bulletformat::ChessBoard;
 use clap::value_parser;
 use fastrand::Rng;
-use memmap2::MmapMut;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use self::games::Player;
 use super::record::{self, RECORD_BYTES};
 use super::teacher::Weights;
-use crate::hardware::map_huge;
-use crate::rules::lines::warn;
-use crate::rules::openings::Book;
+use crate::files::book::Book;
+use crate::files::lines::warn;
+use crate::insides::HugeSlice;
 
 /// The buffer holds this many positions before the first is drawn, and then grows by one for each that is.
 const FIRST_FILL: u64 = 1 << 20;
@@ -60,7 +59,7 @@ pub struct Stream<'a> {
     players: Vec<Player<'a>>,
     repeats: usize,
     /// Holds a copy of a position for each time that it is still to be drawn.
-    buffer: MmapMut,
+    buffer: HugeSlice<u8>,
     held: usize,
     /// Made, but not yet in the buffer.
     waiting: Vec<ChessBoard>,
@@ -75,7 +74,8 @@ impl<'a> Stream<'a> {
         Ok(Self {
             players: players.collect::<Result<_>>()?,
             repeats: settings.repeats.into(),
-            buffer: map_huge((settings.buffer as usize) << 20).context("no memory for the --buffer")?,
+            buffer: HugeSlice::try_zeroed((settings.buffer as usize) << 20)
+                .context("no memory for the --buffer")?,
             held: 0,
             waiting: Vec::new(),
             drawn: 0,

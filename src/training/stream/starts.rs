@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use shakmaty::{CastlingMode, Chess, Color, File, FromSetup, PositionError, Rank, Role, Setup, Square};
 
-use crate::board::{Board, worth};
+use crate::insides::board::{Board, worth};
 
 /// Each side has a back rank of its own.
 pub fn shuffled(rng: &mut Rng) -> Option<Board> {

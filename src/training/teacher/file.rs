@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use bytemuck::Zeroable;
 
-use crate::eval::head::{HeadRow, NEURONS, SUMS};
-use crate::hardware::HugeSlice;
+use crate::insides::HugeSlice;
+use crate::insides::eval::head::{HeadRow, NEURONS, SUMS};
 
 pub const WIDTH: usize = 3072;
 /// Ten kinds of piece, and one more for both kings.

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::{Teacher, Weights, centipawns};
-use crate::board::Board;
-use crate::rules::lines::warn;
-use crate::rules::{input, records};
+use crate::files::lines::warn;
+use crate::files::{input, records};
+use crate::insides::board::Board;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

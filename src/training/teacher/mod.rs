@@ -8,13 +8,13 @@ use shakmaty::{Bitboard, Color, Role};
 
 pub use self::file::Weights;
 use self::file::{KING_INPUTS, STACKS, Stack, WIDTH};
-use crate::board::Board;
-use crate::engine::odds::material;
-use crate::eval::Kernel;
-use crate::eval::head::{NEURONS, SUMS, lanes};
-use crate::eval::kernels::{self, Activate, Job, Levels, Project};
-use crate::eval::network::LANES;
-use crate::hardware::prefetch;
+use crate::insides::board::Board;
+use crate::insides::engine::odds::material;
+use crate::insides::eval::Kernel;
+use crate::insides::eval::head::{NEURONS, SUMS, lanes};
+use crate::insides::eval::kernels::{self, Activate, Job, Levels, Project};
+use crate::insides::eval::network::LANES;
+use crate::insides::prefetch;
 
 /// What 1.0 is in every layer's values.
 const ONE: i16 = 127;

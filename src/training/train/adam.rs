@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::eval::head::lanes;
-use crate::eval::network::LANES;
+use crate::insides::eval::head::lanes;
+use crate::insides::eval::network::LANES;
 
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.999;

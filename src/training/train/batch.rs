@@ -3,9 +3,9 @@
 use bulletformat::{BulletFormat, ChessBoard};
 use shakmaty::{Bitboard, ByColor, Color};
 
-use crate::board::{Relation, Relations};
-use crate::eval::network::{Shape, View};
-use crate::hardware::specialised;
+use crate::insides::board::{Relation, Relations};
+use crate::insides::dispatch;
+use crate::insides::eval::network::{Shape, View};
 use crate::training::record;
 
 /// A batch is worked in chunks of this many positions, whose slopes for one tile of neurons fit the cache.
@@ -59,7 +59,10 @@ impl Chunk {
         self.samples.clear();
         self.inputs.clear();
         for record in records {
-            specialised!(self.add(record, shape, target));
+            dispatch(
+                #[inline(always)]
+                || self.add(record, shape, target),
+            );
         }
     }
 

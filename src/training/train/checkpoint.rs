@@ -11,7 +11,7 @@ use super::adam::Parameters;
 use super::dataset::Source;
 use super::model::Model;
 use super::recipe::Recipe;
-use crate::eval::network::Shape;
+use crate::insides::eval::network::Shape;
 
 /// Version 1 had no head and no origin, and reads as such.
 const VERSION: u64 = 2;

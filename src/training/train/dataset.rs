@@ -135,7 +135,7 @@ pub mod tests {
         for (name, &(games, length)) in sizes.iter().enumerate() {
             let pack = |(index, score)| ChessBoard {
                 extra: [(index / length) as u8, (index / length / 256) as u8, 0],
-                ..record::pack(&crate::board::Board::new(&Default::default()), score)
+                ..record::pack(&crate::insides::board::Board::new(&Default::default()), score)
             };
             let records: Vec<_> = (0..games * length).zip(&mut scores).map(pack).collect();
             fs::write(folder.path().join(format!("{name}.bin")), ChessBoard::as_bytes_slice(&records))

@@ -3,7 +3,7 @@
 use super::adam::Step;
 use super::batch::Target;
 use super::model::Model;
-use crate::eval::network::{RELATION_LANES, Shape};
+use crate::insides::eval::network::{RELATION_LANES, Shape};
 use crate::training::record;
 
 pub fn records(bytes: &[u8]) {

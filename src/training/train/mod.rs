@@ -27,8 +27,7 @@ use self::windows::Windows;
 use super::progress::say;
 use super::stream::{self, Stream};
 use super::teacher::Weights;
-use crate::engine::read_network;
-use crate::engine::threads::STACK_BYTES;
+use crate::insides::engine::read_network;
 
 #[derive(Debug, clap::Args)]
 #[command(args_override_self = true)]
@@ -92,8 +91,7 @@ pub fn run(args: Args) -> Result<()> {
     // Saving at once shows an output that cannot be written before any work is spent.
     checkpoint::save(checkpoint, &run, &mut model)?;
 
-    let threads = args.threads.map_or(0, NonZeroUsize::get);
-    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?.install(|| {
+    super::thread_pool(args.threads)?.install(|| {
         let (supply, positions, held_out) = if let Some(weights) = &teacher {
             // A run that is resumed, or goes on from its network, must not meet the same games again.
             let parent = run.parent.as_ref().map_or(0, |parent| u64::from(parent.checksum));

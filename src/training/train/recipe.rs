@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::adam::Step;
 use super::batch::Target;
-use crate::eval::network::Shape;
+use crate::insides::eval::network::Shape;
 use crate::training::record::CENTIPAWNS_PER_OUTPUT;
 
 const WARM_UP_STEPS: u64 = 200;

@@ -73,7 +73,8 @@ impl<'a> Windows<'a> {
 mod tests {
     use clap::Parser;
 
-    use super::super::dataset::{Dataset, tests::shards};
+    use super::super::dataset::Dataset;
+    use super::super::dataset::tests::shards;
     use super::*;
 
     #[derive(Parser)]

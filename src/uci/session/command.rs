@@ -1,9 +1,10 @@
 //! What a session is asked to do.
 
 use super::output::Output;
-use super::state::State;
 use crate::uci::go::Go;
+use crate::uci::tools::genfens;
 
+#[derive(Debug)]
 pub enum Command {
     /// Ends every search asked for so far.
     Stop,
@@ -14,20 +15,55 @@ pub enum Command {
     Go(Box<Go>),
     /// Waits its turn.
     Queued(Task),
-    /// A task that, like `Go`, ends an open-ended search first.
-    Displacing(Task),
+    /// Like the end of input, but searches get only a moment more.
+    Quit,
 }
 
-/// Work on the session's state, with somewhere to send its output.
-pub type Task = Box<dyn FnOnce(&mut State, &dyn Fn(Output)) + Send>;
-
-impl Command {
-    pub fn queued(task: impl FnOnce(&mut State, &dyn Fn(Output)) + Send + 'static) -> Self {
-        Self::Queued(Box::new(task))
-    }
-
+#[derive(Debug)]
+pub enum Task {
     /// Output that waits its turn, so that it stands among the answers where its cause did.
-    pub fn say(output: Output) -> Self {
-        Self::queued(|_, emit| emit(output))
+    Say(Output),
+    NewGame,
+    /// The start position or a FEN, and moves in UCI notation.
+    Position {
+        fen: Option<String>,
+        moves: String,
+    },
+    RefusePosition {
+        cause: String,
+    },
+    /// A `go` that could not be read, and is still owed its answer.
+    RefuseSearch {
+        cause: String,
+    },
+    SetOption {
+        name: String,
+        value: String,
+    },
+    Debug(bool),
+    Draw,
+    Evaluate,
+    Compiler,
+    Perft(u8),
+    Bench(u32),
+    Genfens(genfens::Request),
+}
+
+impl Task {
+    /// Whether it came as a `go`, and so ends an open-ended search first.
+    pub fn displaces(&self) -> bool {
+        matches!(self, Self::Perft(_) | Self::RefuseSearch { .. })
+    }
+}
+
+impl From<Task> for Command {
+    fn from(task: Task) -> Self {
+        Self::Queued(task)
+    }
+}
+
+impl From<Output> for Command {
+    fn from(output: Output) -> Self {
+        Self::Queued(Task::Say(output))
     }
 }

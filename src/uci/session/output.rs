@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use shakmaty::CastlingMode;
 
-use crate::engine::{Event, Outcome};
 use crate::uci::transcript::Transcript;
+use crate::{Event, Outcome};
 
 #[derive(Debug)]
 pub enum Output {
@@ -24,8 +24,6 @@ pub enum Output {
     Error(String),
     /// From here on, output is also written to this transcript.
     Log(Option<Arc<Transcript>>),
-    /// The last output.
-    Closed,
 }
 
 /// How one search's moves and lines are to be written.

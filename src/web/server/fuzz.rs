@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
+use super::desk::Desk;
 use super::http::{self, Server};
-use super::search::Searcher;
-use super::study::Study;
 
 /// Stands in a request for the length of its body, which chance would never get right.
 const LENGTH: &[u8] = b"$LENGTH";
@@ -16,10 +15,10 @@ fn find(bytes: &[u8], part: &[u8]) -> Option<usize> {
 pub fn requests(bytes: &[u8]) {
     thread_local! {
         static RUNTIME: tokio::runtime::Runtime = http::runtime().unwrap();
-        static SERVER: Server = Server {
-            port: 80,
-            searcher: Searcher::new(Default::default(), Duration::ZERO),
-            study: Study::new(Default::default(), Duration::ZERO),
+        static SERVER: Server = {
+            let mut desk = Desk::new(Default::default(), Default::default());
+            desk.max_budget = Duration::ZERO;
+            Server { port: 80, desk }
         };
     }
     let mut request = bytes.to_vec();

@@ -13,8 +13,6 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, copy, sink};
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
@@ -22,21 +20,15 @@ use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
-use super::search::Searcher;
+use super::desk::Desk;
 use super::stream::Stream;
-use super::study::Study;
-use super::{state, tables};
-use crate::engine::Engine;
-use crate::engine::threads::STACK_BYTES;
-use crate::flags::ThreadedFlags;
+use crate::api::{Reply, Route, failure};
 use crate::web::files;
 
 const JSON_LIMIT: (usize, &str) = (256 << 10, "256 KiB");
 const PGN_LIMIT: (usize, &str) = (16 << 20, "16 MiB");
 const MAX_HEAD_BYTES: usize = 64 << 10;
 const MAX_CONNECTIONS: usize = 128;
-const MAX_BUDGET: Duration = Duration::from_secs(10);
-const MAX_STUDY_BUDGET: Duration = Duration::from_secs(600);
 /// How long a request's head, and then its body, may take to arrive.
 const PATIENCE: Duration = Duration::from_secs(10);
 const CONTENT_POLICY: &str = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -53,12 +45,11 @@ impl From<anyhow::Error> for Refusal {
 
 pub struct Server {
     pub port: u16,
-    pub searcher: Searcher,
-    pub study: Study,
+    pub desk: Desk,
 }
 
 pub fn runtime() -> io::Result<Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
 }
 
 pub fn protocol() -> http1::Builder {
@@ -67,13 +58,9 @@ pub fn protocol() -> http1::Builder {
     protocol
 }
 
-pub async fn serve(listener: std::net::TcpListener, engine: Engine, flags: ThreadedFlags) -> Result<()> {
+pub async fn serve(listener: std::net::TcpListener, desk: Desk) -> Result<()> {
     listener.set_nonblocking(true)?;
-    let server = Arc::new(Server {
-        port: listener.local_addr()?.port(),
-        searcher: Searcher::new(engine, MAX_BUDGET),
-        study: Study::new(flags, MAX_STUDY_BUDGET),
-    });
+    let server = Arc::new(Server { port: listener.local_addr()?.port(), desk });
     let listener = TcpListener::from_std(listener)?;
     let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     loop {
@@ -107,7 +94,7 @@ impl Server {
 
     async fn answer(&self, request: Request<Incoming>) -> Answer {
         self.route(request).await.unwrap_or_else(|Refusal(status, error)| {
-            let mut answer = json(&serde_json::json!({ "error": error }));
+            let mut answer = json(failure(error));
             *answer.status_mut() = status;
             answer.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
             answer
@@ -121,30 +108,27 @@ impl Server {
             (&Method::POST, _) if request.uri().query().is_some_and(|query| !query.is_empty()) => {
                 Err(Refusal(StatusCode::BAD_REQUEST, "no route takes a query; send it in the body".into()))
             }
-            (&Method::POST, "/api/v1/game") => Ok(verdict(state::of_position(&read_json(request).await?))),
-            (&Method::POST, "/api/v1/import") => Ok(verdict(state::of_pgn(&read_json(request).await?))),
-            (&Method::POST, "/api/v1/search") => {
-                Ok(json(&self.searcher.search(read_json(request).await?).await?))
-            }
-            (&Method::POST, "/api/v1/games") => {
-                let games = self.study.games(read_body(request, PGN_LIMIT).await?);
-                Ok(respond("application/json", Either::Right(games)))
-            }
-            (&Method::POST, "/api/v1/analyse") => Ok(lines(self.study.analyse(read_json(request).await?)?)),
-            (&Method::POST, "/api/v1/merge") => {
-                let request = read_json(request).await?;
-                Ok(json(
-                    &spawn_blocking(move || tables::merged(&request))
-                        .await
-                        .map_err(anyhow::Error::from)??,
-                ))
-            }
-            (&Method::POST, "/api/v1/review") => {
-                Ok(lines(self.study.review(parsed(&read_body(request, PGN_LIMIT).await?)?)?))
+            (&Method::POST, path) => {
+                let route = path.strip_prefix("/api/v1/").and_then(Route::named).ok_or_else(missing)?;
+                let limit =
+                    if matches!(route, Route::Games | Route::Review) { PGN_LIMIT } else { JSON_LIMIT };
+                Ok(self.reply(route, read_body(request, limit).await?).await?)
             }
             (&Method::GET | &Method::HEAD, path) => file(path).ok_or_else(missing),
             _ => Err(missing()),
         }
+    }
+
+    async fn reply(&self, route: Route, body: Bytes) -> Result<Answer> {
+        Ok(match (spawn_blocking(move || route.accept(body.into())).await??, route) {
+            (Reply::Ready(answer), _) => json(answer),
+            (Reply::Later(work), Route::Search) => json(self.desk.play(*work).await?),
+            (Reply::Later(work), _) => {
+                let media_type =
+                    if route == Route::Games { "application/json" } else { "application/x-ndjson" };
+                respond(media_type, Either::Right(self.desk.stream(route, *work)))
+            }
+        })
     }
 
     /// Keeps other sites out: by Origin, and by Host where one has pointed its own name at loopback.
@@ -178,19 +162,6 @@ async fn read_body(request: Request<Incoming>, (limit, named): (usize, &str)) ->
     }
 }
 
-async fn read_json<T: DeserializeOwned>(request: Request<Incoming>) -> Result<T, Refusal> {
-    parsed(&read_body(request, JSON_LIMIT).await?)
-}
-
-fn parsed<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
-    let bad = |cause: String| Refusal(StatusCode::BAD_REQUEST, format!("bad JSON: {cause}"));
-    // serde would take a list for the keys' values in their order.
-    if body.trim_ascii_start().starts_with(b"[") {
-        return Err(bad("expected an object".into()));
-    }
-    serde_json::from_slice(body).map_err(|error| bad(error.to_string()))
-}
-
 fn file(path: &str) -> Option<Answer> {
     let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
     let media_type = match name.rsplit_once('.')?.1 {
@@ -202,23 +173,8 @@ fn file(path: &str) -> Option<Answer> {
     Some(respond(media_type, Either::Left(files::file(name)?.into_owned().into())))
 }
 
-/// That a FEN or a move is wrong is an answer like any other, and no failure of the request.
-fn verdict(state: Result<impl Serialize>) -> Answer {
-    state.map_or_else(
-        |error| json(&serde_json::json!({ "error": format!("{error:#}") })),
-        |state| json(&state),
-    )
-}
-
-fn json(value: &impl Serialize) -> Answer {
-    respond(
-        "application/json",
-        Either::Left(serde_json::to_vec(value).expect("answers are plain data").into()),
-    )
-}
-
-fn lines(stream: Stream) -> Answer {
-    respond("application/x-ndjson", Either::Right(stream))
+fn json(body: Vec<u8>) -> Answer {
+    respond("application/json", Either::Left(body.into()))
 }
 
 fn respond(media_type: &'static str, body: Either<Full<Bytes>, Stream>) -> Answer {

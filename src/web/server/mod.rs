@@ -1,22 +1,17 @@
 //! `candor serve`: the page, and the rules and searches it asks for. The page holds the game.
 
+mod desk;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
-mod games;
 mod http;
-mod notes;
-mod search;
-mod state;
 mod stream;
-mod study;
-mod tables;
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 
 use anyhow::{Context, Result};
 
-use crate::flags::ThreadedFlags;
+use crate::cli::flags::ThreadedFlags;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,5 +28,5 @@ pub fn run(Args { port, flags }: Args) -> Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .with_context(|| format!("cannot listen on port {port} (choose another with --port)"))?;
     writeln!(io::stdout(), "Candor is at http://{}/ (Ctrl-C stops it)", listener.local_addr()?)?;
-    http::runtime()?.block_on(http::serve(listener, engine, flags))
+    http::runtime()?.block_on(http::serve(listener, desk::Desk::new(engine, flags)))
 }

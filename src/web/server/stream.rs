@@ -7,14 +7,12 @@ use std::task::{Context, Poll};
 use std::time::Duration;
 
 use hyper::body::{Body, Bytes, Frame};
-use serde::Serialize;
 use tokio::sync::Semaphore;
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::task::spawn_blocking;
 use tokio::time::{Interval, MissedTickBehavior, interval};
 
-use super::search::StopOnDrop;
-use crate::engine::Control;
+use crate::Control;
 
 /// An empty line this often tells a long search from a server that hangs.
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -26,32 +24,30 @@ pub struct Stream {
     _stopper: StopOnDrop,
 }
 
-pub struct Speaker(UnboundedSender<Bytes>);
+/// Ends a search whose request has been dropped, as when the page takes a move back or reloads.
+pub struct StopOnDrop(pub Arc<Control>);
 
-impl Speaker {
-    pub fn say(&self, line: &impl Serialize) {
-        let mut bytes = serde_json::to_vec(line).expect("answers are plain data");
-        bytes.push(b'\n');
-        self.send(bytes);
-    }
-
-    /// A heartbeat may follow, so the bytes must end where JSON allows a space.
-    pub fn send(&self, bytes: Vec<u8>) {
-        // A client that has left needs no answer.
-        let _ = self.0.send(bytes.into());
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.stop();
     }
 }
 
 impl Stream {
     /// The work starts once one of `places` is free.
-    pub fn start(places: Arc<Semaphore>, work: impl FnOnce(&Speaker, &Control) + Send + 'static) -> Self {
+    pub fn start(
+        places: Arc<Semaphore>,
+        work: impl FnOnce(&(dyn Fn(Vec<u8>) + Sync), &Control) + Send + 'static,
+    ) -> Self {
         let (sender, lines) = unbounded_channel();
         let control = Arc::new(Control::new());
         let stopper = StopOnDrop(control.clone());
         tokio::spawn(async move {
             let _place = places.acquire().await;
             if !sender.is_closed() {
-                let _ = spawn_blocking(move || work(&Speaker(sender), &control)).await;
+                // A client that has left needs no answer.
+                let send = move |bytes: Vec<u8>| _ = sender.send(bytes.into());
+                let _ = spawn_blocking(move || work(&send, &control)).await;
             }
         });
         let mut heartbeat = interval(HEARTBEAT);

@@ -7,10 +7,10 @@ use multiversion::multiversion;
 
 use super::super::adam::Row;
 use super::super::batch::{CHUNK, Chunk};
-use crate::eval::head::{Head, NEURONS, SUMS, Thought, lanes};
-use crate::eval::kernels::Levels;
-use crate::eval::network::{FEATURE_UNIT, LANES};
-use crate::hardware::prefetch;
+use crate::insides::eval::head::{Head, NEURONS, SUMS, Thought, lanes};
+use crate::insides::eval::kernels::Levels;
+use crate::insides::eval::network::{FEATURE_UNIT, LANES};
+use crate::insides::prefetch;
 
 /// Samples go forward and back this many at a time, so that their levels stay in the cache.
 pub const RUN: usize = 64;

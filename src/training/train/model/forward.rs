@@ -1,9 +1,9 @@
 //! The forward pass. It runs the quantised network on the engine's kernels, so what is trained is what plays.
 
 use super::super::batch::{Chunk, Sample};
-use crate::eval::head::{Thought, lanes};
-use crate::eval::kernels::{self, Activate, Job, Levels, Project};
-use crate::eval::network::{Block, FEATURE_UNIT, Network, OUTPUT_UNIT, RELATION_LANES};
+use crate::insides::eval::head::{Thought, lanes};
+use crate::insides::eval::kernels::{self, Activate, Job, Levels, Project};
+use crate::insides::eval::network::{Block, FEATURE_UNIT, Network, OUTPUT_UNIT, RELATION_LANES};
 
 /// Scores some samples of one output bucket.
 pub struct Forward<'a> {

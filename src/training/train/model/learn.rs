@@ -13,11 +13,11 @@ use super::super::batch::{self, CHUNK, Chunk, Target, sigmoid};
 use super::backward::{self, ChunkSlopes, Column, GROUP, Outgoing, RUN, Slope, TILE, TileGradient};
 use super::forward::Forward;
 use super::{HEAD_ROWS, Model, Slice};
-use crate::eval::Kernel;
-use crate::eval::head::{Head, SUMS};
-use crate::eval::kernels::Levels;
-use crate::eval::network::Shape;
-use crate::hardware::HugeSlice;
+use crate::insides::HugeSlice;
+use crate::insides::eval::Kernel;
+use crate::insides::eval::head::{Head, SUMS};
+use crate::insides::eval::kernels::Levels;
+use crate::insides::eval::network::Shape;
 
 /// The head is small and sees every sample, so it can take longer steps than the first layer.
 const HEAD_PACE: f32 = 3.0;

@@ -12,9 +12,9 @@ use rayon::prelude::*;
 
 use self::learn::Work;
 use super::adam::{Layer, Parameters, Row};
-use crate::board::Relation;
-use crate::eval::head::{HEAD_UNIT, Head, MAX_FLOAT_WEIGHT, MAX_HEAD_WEIGHT, SUMS, lanes};
-use crate::eval::network::{
+use crate::insides::board::Relation;
+use crate::insides::eval::head::{HEAD_UNIT, Head, MAX_FLOAT_WEIGHT, MAX_HEAD_WEIGHT, SUMS, lanes};
+use crate::insides::eval::network::{
     Block, FEATURE_UNIT, LANES, MAX_OUTPUT_WEIGHT, Network, OUTPUT_UNIT, PIECE_INPUTS, Shape,
 };
 
@@ -184,7 +184,7 @@ impl Model {
         transpose(slices, network.head_weights.as_chunks_mut::<{ LANES / 4 }>().0, |slice, row| {
             let sums: [_; SUMS] = lanes(|sum| slice.head.quantised(row * SUMS + sum, HEAD_UNIT));
             let quad = |quad: usize| lanes(|sum| lanes(|at| sums[sum][4 * quad + at] as i8));
-            std::array::from_fn(|at| crate::eval::head::HeadRow(quad(at)))
+            std::array::from_fn(|at| crate::insides::eval::head::HeadRow(quad(at)))
         });
         for (stored, bias) in network.output_biases.iter_mut().zip(self.output_biases.weights(0).0) {
             *stored = (bias * OUTPUT_BIAS_UNIT).round() as i32;

@@ -5,12 +5,12 @@ use super::super::batch::{Chunk, Target};
 use super::backward::TILE;
 use super::learn::with_input_gradients;
 use super::*;
-use crate::board::Board;
-use crate::board::tests::random_game;
-use crate::eval::head::NEURONS;
-use crate::eval::network::SCORE_SCALE;
-use crate::eval::tests::random_network;
-use crate::eval::{Evaluator, Kernel, embedded_network};
+use crate::insides::board::Board;
+use crate::insides::board::samples::random_game;
+use crate::insides::eval::head::NEURONS;
+use crate::insides::eval::network::SCORE_SCALE;
+use crate::insides::eval::samples::random_network;
+use crate::insides::eval::{Evaluator, Kernel, embedded_network};
 use crate::training::record;
 
 const TARGET: Target = Target { score_scale: SCORE_SCALE as f32, result_weight: 0.0 };
