@@ -19,7 +19,7 @@ use serde_json::json;
 use crate::requests::{
     self, AnalyseRequest, Analysing, Refusal, ReviewRequest, Reviewing, SearchRequest, Searching,
 };
-use crate::review::Packer;
+use crate::review::{Coaching, Packer};
 use crate::{Control, Engine};
 
 /// What can be asked.
@@ -31,6 +31,7 @@ pub enum Route {
     Game,
     Import,
     Games,
+    Opening,
     Merge,
     Search,
     Analyse,
@@ -75,7 +76,10 @@ impl Route {
         let later = |kind| Reply::Later(Box::new(Work(kind)));
         Ok(match self {
             Self::Game => Reply::Ready(game(&body)?),
-            Self::Import => Reply::Ready(import(&body)?),
+            Self::Import => Reply::Ready(verdict(requests::import(&parsed(&body)?))),
+            Self::Opening => {
+                Reply::Ready(to_json(&json!({ "opening": requests::opening(&parsed(&body)?)? })))
+            }
             Self::Merge => Reply::Ready(to_json(&requests::merge(&parsed(&body)?)?)),
             Self::Games => later(Kind::Games(body)),
             Self::Search => later(Kind::Search(parsed::<SearchRequest>(&body)?.accept()?)),
@@ -110,7 +114,10 @@ impl Work {
                 match review.answer(engines, control, |done| send(line(&json!({ "progress": done })))) {
                     Ok((mut review, game)) => {
                         review.judgements_mut().for_each(|judgement| judgement.pack_table(&Deflate));
-                        send(line(&json!({ "review": review, "game": game, "done": true })));
+                        let coaching = Coaching::of_sides(&review);
+                        send(line(
+                            &json!({ "review": review, "coaching": coaching, "game": game, "done": true }),
+                        ));
                     }
                     Err(cause) => send(failure(format_args!("the review failed: {cause}"))),
                 }
@@ -119,18 +126,13 @@ impl Work {
     }
 }
 
-/// The route `game`. Like `import` and `games`, it brings no engine into a program.
+/// The route `game` by itself, which brings nothing but the rules into a program.
 pub fn game(body: &[u8]) -> Result<Vec<u8>, Refusal> {
     Ok(verdict(requests::game(&parsed(body)?)))
 }
 
-/// The route `import`.
-pub fn import(body: &[u8]) -> Result<Vec<u8>, Refusal> {
-    Ok(verdict(requests::import(&parsed(body)?)))
-}
-
 /// The route `games`: one object of JSON, sent a game at a time so that only one is ever held.
-pub fn games(pgn: &[u8], control: &Control, send: &dyn Fn(Vec<u8>)) {
+fn games(pgn: &[u8], control: &Control, send: &dyn Fn(Vec<u8>)) {
     let mut is_open = false;
     let read = requests::games(pgn, control, |game| {
         let mut part = Vec::from(if std::mem::replace(&mut is_open, true) { "," } else { r#"{"games":["# });

@@ -39,7 +39,7 @@ mod web;
 
 pub use candor_core::*;
 #[cfg(feature = "cli")]
-pub use cli::run;
+pub use cli::{run, run_with};
 
 /// The version, with what tells this build from others of it.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("CANDOR_BUILD"));

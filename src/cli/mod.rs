@@ -104,8 +104,13 @@ enum Command {
 
 /// Runs the `candor` program on this process's arguments.
 pub fn run() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let outcome = match Cli::try_parse_from(arguments()) {
+    run_with(std::env::args_os().collect())
+}
+
+/// The same on other arguments, of which the first is the program's name. It may end the process.
+pub fn run_with(arguments: Vec<OsString>) -> ExitCode {
+    let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).try_init();
+    let outcome = match Cli::try_parse_from(as_subcommand(arguments)) {
         Ok(cli) => start(cli),
         Err(usage) if usage.use_stderr() => usage.exit(),
         // Left to itself, clap would not notice that its help was lost.
@@ -172,8 +177,7 @@ fn dispatch(command: Command) -> Result<()> {
 }
 
 /// OpenBench passes `"genfens N seed S book None" "quit"`, as two lines of UCI.
-fn arguments() -> Vec<OsString> {
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+fn as_subcommand(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let first = arguments.get(1).and_then(|first| first.to_str()).unwrap_or_default();
     if let Some(words) = first.strip_prefix("genfens ").map(OsString::from) {
         arguments.pop_if(|last| last == "quit");

@@ -18,7 +18,7 @@ use crate::cli::flags::{EncodingFlag, EngineFlags, JobsFlag};
 use crate::cli::interrupt;
 use crate::files::lines::tell;
 use crate::pgn::{PieceKind, Pieces, Record};
-use crate::review::{Detail, Effort, GameReview, Reviewer, Summary, VERSION, side_of};
+use crate::review::{Coaching, Detail, Effort, GameReview, Reviewer, Sides, Summary, VERSION, side_of};
 use crate::web::page;
 use crate::{Control, Engine};
 
@@ -72,6 +72,13 @@ impl Args {
         };
         Reviewer::new(engines, effort, detail)
     }
+}
+
+#[derive(serde::Serialize)]
+struct PageRecord<'a> {
+    #[serde(flatten)]
+    review: &'a GameReview,
+    coaching: Option<Sides<Coaching>>,
 }
 
 /// The games in which `--player` has no part.
@@ -190,7 +197,7 @@ pub fn run(args: Args) -> Result<()> {
                 judgement.trim();
                 judgement.pack_table(&Deflate);
             });
-            page.add(&review, has_work)?;
+            page.add(&PageRecord { review: &review, coaching: Coaching::of_sides(&review) }, has_work)?;
         }
     }
     progress.finish_and_clear();

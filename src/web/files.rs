@@ -14,13 +14,13 @@ const FILES: &[(&str, &str)] = embed! {
     "": "index.html";
     "board/": "board.css" "board.js" "input.js" "part.js" "pieces.js" "status.js";
     "explain/": "body.html" "main.js";
-    "model/": "answers.js" "game-actions.js" "game.js" "history.js" "lesson.js" "marks.js" "packed.js" "pgn.js"
-        "position.js" "results.js" "scene.js" "shown.js" "state.js" "view-actions.js" "wants.js" "wording.js";
+    "model/": "answers.js" "coaching.js" "game-actions.js" "game.js" "history.js" "lesson.js" "marks.js" "packed.js" "pgn.js"
+        "position.js" "reasons.js" "results.js" "scene.js" "shown.js" "state.js" "view-actions.js" "wants.js" "wording.js";
     "review/": "body.html" "main.js" "summary.js";
     "serve/": "api.js" "controls.js" "exchange.js" "game-names.js" "jobs.js" "main.js" "migration.js"
-        "notes-queue.js" "notes.js" "shelf.js" "store.js";
+        "notes-queue.js" "notes.js" "post.js" "shelf.js" "store.js";
     "shell/": "address.js" "app.js" "dom.js" "icon.svg" "keys.js" "page.css" "phone.css";
-    "study/": "controls.js" "graph.js" "lesson.js" "move-list.js" "players.js" "study.css" "table.js" "verdict.js";
+    "study/": "coaching.js" "controls.js" "graph.js" "lesson.js" "move-list.js" "players.js" "study.css" "table.js" "verdict.js";
     "tree/": "depths.js" "detail.js" "layout.js" "panel.js" "tree.css" "tree.js";
 };
 
@@ -81,7 +81,7 @@ mod tests {
             assert!(modules["shell/app.js"].contains(r#"from "model/state.js""#));
             assert!(modules.values().all(|source| !source.contains(r#" from "."#)));
             let asking: Vec<_> = modules.keys().filter(|name| modules[*name].contains("fetch(")).collect();
-            assert_eq!(asking, if asks { &["serve/api.js"][..] } else { &[] });
+            assert_eq!(asking, if asks { &["serve/post.js"][..] } else { &[] });
         }
     }
 }

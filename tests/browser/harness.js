@@ -3,15 +3,15 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer, request as httpRequest } from "node:http";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 
-const CANDOR = process.env.CANDOR ?? "./candor";
+export const CANDOR = process.env.CANDOR ?? "./candor";
 export const IS_FIREFOX = process.env.BROWSER === "firefox";
 export const DESKTOP = { width: 1280, height: 800 };
 export const LAPTOP = { width: 1366, height: 650 };
@@ -68,23 +68,33 @@ export async function startServer(port = 0) {
   return { url, port: new URL(url).port, signal: (name) => server.kill(name), stop: () => (server.kill("SIGKILL"), exited) };
 }
 
-/** A plain host of the pages' own files under a sub-path, which passes only the engine's requests on. */
-export async function startHost(server) {
-  const folder = new URL("../../src/web/pages/", import.meta.url);
+/** The site's requests never reach `fetch`, so they are watched on their way to its workers. */
+const WATCHED_POST = `import { post as own } from "./site-post.js?own";
+export const post = (route, body, signal) => window.watched(route, body, () => own(route, body, signal));`;
+
+/** A plain host of a folder of `target`, under a sub-path. It notes what it sends, and waits for `gate` with the engine. */
+export async function startHost(folder, { isWatched = false, gate } = {}) {
   const types = { html: "text/html", js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
+  const sent = [];
   const host = createServer(async (request, response) => {
-    const path = request.url.match(/^\/some\/where\/([\w/-]*(?:\.\w+)?)$/)?.[1];
-    if (path === undefined) return response.writeHead(404).end();
-    if (path.startsWith("api/")) {
-      const passed = httpRequest(server.url + path, { method: "POST" }, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
-      response.on("close", () => passed.destroy());
-      return request.pipe(passed.on("error", () => response.destroy()));
-    }
+    const [, path, query] = request.url.match(/^\/some\/where\/([\w/-]*(?:\.\w+)?)(\?.*)?$/) ?? [];
     const name = path || "index.html";
-    response.writeHead(200, { "content-type": types[name.split(".")[1]] }).end(readFileSync(new URL(name, folder)));
+    const file = new URL(`../../target/${folder}/${name}`, import.meta.url);
+    if (path === undefined || !existsSync(file)) return response.writeHead(404, { "content-type": "text/html" }).end("<p>Not found");
+    let content = isWatched && name === "wasm/site-post.js" && !query ? WATCHED_POST : readFileSync(file);
+    response.writeHead(200, { "content-type": types[name.split(".")[1]] ?? "application/octet-stream" });
+    if (gate && name === "wasm/engine.bin") {
+      response.write(content.subarray(0, content.length >> 1));
+      await gate;
+      sent.push([name, content.length]);
+      content = content.subarray(content.length >> 1);
+    } else {
+      sent.push([name, content.length]);
+    }
+    response.end(content);
   });
   await once(host.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${host.address().port}/some/where/`, stop: () => host.close().closeAllConnections() };
+  return { url: `http://127.0.0.1:${host.address().port}/some/where/`, sent, stop: () => host.close().closeAllConnections() };
 }
 
 /** Hands `use` a page in a fresh profile, and fails if that throws, scrolls sideways or ever moves its board. */
@@ -134,15 +144,15 @@ function watch() {
   HTMLAnchorElement.prototype.click = () => {};
 
   window.requests = [];
-  const { fetch } = window;
-  window.fetch = async (url, options) => {
-    const route = url.split("/").at(-1);
+  window.watched = async (route, body, send) => {
     const fault = () => sessionStorage.getItem(route);
-    window.requests.push({ route, ...(route !== "games" && JSON.parse(await options.body.text())) });
+    window.requests.push({ route, ...(route !== "games" && JSON.parse(await body.text())) });
     while (fault() === "hold") await new Promise((wake) => addEventListener("mend", wake, { once: true }));
     if (fault() === "refuse") throw new TypeError("Failed to fetch");
-    return fault() === "crash" ? new Response("<h1>panicked</h1>", { status: 500 }) : fetch(url, options);
+    return fault() === "crash" ? new Response("<h1>panicked</h1>", { status: 500 }) : send();
   };
+  const { fetch } = window;
+  window.fetch = (url, options) => (options?.body ? window.watched(url.split("/").at(-1), options.body, () => fetch(url, options)) : fetch(url, options));
 }
 
 /** Makes a route "hold", "refuse" or "crash", also across reloads, until it is given no fault. */

@@ -4,6 +4,7 @@ import { after } from "node:test";
 import { closeBrowser } from "./harness.js";
 import "./analysis.journey.js";
 import "./answer.journey.js";
+import "./coaching.journey.js";
 import "./explain.journey.js";
 import "./keeping.journey.js";
 import "./keys.journey.js";
@@ -11,5 +12,6 @@ import "./phone.journey.js";
 import "./play.journey.js";
 import "./record.journey.js";
 import "./review.journey.js";
+import "./site.journey.js";
 
 after(closeBrowser);

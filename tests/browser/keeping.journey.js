@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { spoil, startServer, writePage } from "./harness.js";
+import { DESKTOP, spoil, startServer, writePage } from "./harness.js";
 import { served } from "./served.js";
 import {
   asked, attributes, click, corner, deleteAll, exported, hides, load, move, moves, pasteInBox, press, reload, settled, shows, text, texts, until,
@@ -173,7 +173,7 @@ served("the page outlasts a server that is stopped or paused", async (page, held
   await shows(page, "#status", "Candor does not answer");
   held.server.signal("SIGCONT");
   await untilMoves(page, 6);
-});
+}, DESKTOP, ["server"]);
 
 const ANNOTATED = `[Event "Club \\"open\\""]
 [Date "2024.03.09"]

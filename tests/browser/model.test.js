@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bareText, inReadingOrder, mainLine, pathTo, tipOf } from "../../src/web/pages/model/game.js";
 import { resultOf, writePgn } from "../../src/web/pages/model/pgn.js";
-import { resultAt, rowsOf } from "../../src/web/pages/model/results.js";
+import { openingAt, resultAt, rowsOf, threatOf } from "../../src/web/pages/model/results.js";
 import { sceneOf, verdictOf } from "../../src/web/pages/model/scene.js";
 import { gameOf, positionAfter, tableBase, treeSubject, viewOf } from "../../src/web/pages/model/shown.js";
 import { reduce } from "../../src/web/pages/model/state.js";
@@ -18,6 +18,8 @@ function assertShowsItsOwn({ state }) {
   const isAbout = (about, id) => about === undefined || assert.equal(about, lineTo(game, id));
   isAbout(positionAfter(state, at)?.fen, at);
   isAbout(rowsOf(state)?.[0].about, tableBase(state));
+  isAbout(openingAt(state, at)?.name, at);
+  isAbout(threatOf(state)?.row?.about, at);
   const verdict = verdictOf(state);
   if (verdict) assert.deepEqual([verdict.best, verdict.row.about ?? lineTo(game, verdict.base)], [resultAt(state, verdict.base).rows[0], lineTo(game, verdict.base)]);
   const { analysis, replayed } = (tree && state.searches[tree.key]) ?? {};
@@ -49,7 +51,7 @@ function randomAction(world, { state }) {
     ["newGame", birth()], ["playAs", any(["white", "black"])],
     any([["load", birth(), [text(), text()], random(2) === 0], ["stopReview"]]), ["open", any(Object.keys(state.games))],
     ["mode", any(["play", "play", "analyse", "review"])], ["mode", "play"], ["step", any(["start", "back", "forward", "end", "above", "below"])],
-    ["goTo", random(gameOf(state).nextId)], ["flip"], ["toggleTree"], ["analyseBoard"], ["retry"], ["resume"], ["pick", any(STEPS).uci],
+    ["goTo", random(gameOf(state).nextId)], ["flip"], ["toggleTree"], ["toggleThreat"], ["analyseBoard"], ["retry"], ["resume"], ["pick", any(STEPS).uci],
     ["setLevel", { level: any(["normal", "max", "1200"]), budget: any([100, 1000]) }],
     ["learn", any(["white", "black"])], any([["attempt", any(STEPS).uci], ["attempt", any(STEPS).uci], ["nextFault"], ["reveal"]]),
   ]);

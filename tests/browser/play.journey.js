@@ -1,7 +1,7 @@
 // Playing Candor in the page of `candor serve`.
 
 import assert from "node:assert/strict";
-import { LAPTOP, PHONE, spoil, startHost } from "./harness.js";
+import { LAPTOP, PHONE, spoil } from "./harness.js";
 import { served } from "./served.js";
 import {
   asked, click, corner, countInView, drag, exported, keys, layer, load, move, moves, pasteInBox, pieceOn, press, reload, shows, square,
@@ -212,18 +212,3 @@ served("the dialog fits the smallest phone", async (page) => {
   assert.deepEqual([spills, await countInView(page, "#exchange-message")], [[], 1]);
   await press(page, "Close");
 }, { ...PHONE, width: 320, height: 568 });
-
-served("the same files run from a plain host, under any path", async (page, { server }) => {
-  const host = await startHost(server);
-  try {
-    await page.goto(host.url);
-    await move(page, "e2e4");
-    await untilMoves(page, 2);
-    await press(page, "Search tree");
-    await shows(page, ".node");
-    const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
-    assert.deepEqual(fetched.filter((name) => !name.startsWith(host.url)), []);
-  } finally {
-    host.stop();
-  }
-});

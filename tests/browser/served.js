@@ -1,21 +1,26 @@
-// A test of the page of `candor serve`, with a server of its own.
+// A test of the page that plays, analyses and reviews: from `candor serve` and from the site, or those that HOSTS names.
 
 import { test } from "node:test";
-import { DESKTOP, startServer, visit } from "./harness.js";
+import { DESKTOP, startHost, startServer, visit } from "./harness.js";
 import { shows } from "./user.js";
 
-export function served(name, use, screen = DESKTOP) {
-  test(name, async () => {
-    const held = { server: await startServer() };
-    try {
-      await visit(held.server.url, screen, async (page, openTab) => {
-        await shows(page, "#status", "Your move");
-        await page.select("#budget", "100");
-        await page.select("#think", "1000");
-        await use(page, Object.assign(held, { openTab }));
-      });
-    } finally {
-      await held.server.stop();
-    }
-  });
+const STARTS = { server: startServer, site: () => startHost("site", { isWatched: true }) };
+export const HOSTS = (process.env.HOSTS ?? "server site").split(" ");
+
+export function served(name, use, screen = DESKTOP, hosts = HOSTS) {
+  for (const host of hosts.filter((each) => HOSTS.includes(each))) {
+    test(`${host}: ${name}`, async () => {
+      const held = { server: await STARTS[host]() };
+      try {
+        await visit(held.server.url, screen, async (page, openTab) => {
+          await shows(page, "#status", "Your move");
+          await page.select("#budget", "100");
+          await page.select("#think", "1000");
+          await use(page, Object.assign(held, { openTab }));
+        });
+      } finally {
+        await held.server.stop();
+      }
+    });
+  }
 }

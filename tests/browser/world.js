@@ -99,6 +99,8 @@ export function answerTo(world, want) {
   };
   return {
     position: () => position(about),
+    opening: () => ({ eco: "A00", name: about }),
+    threat: () => rows,
     reply: () => ({ step, search: analysis.name, notes: [analysis.name], analysis, position: position(`${about} ${step.uci}`.trim()) }),
     replay: () => analysis,
     analysis: () => ({ analysis, done: world.random(2) === 0 }),

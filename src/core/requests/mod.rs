@@ -27,7 +27,7 @@ pub use games::{Tree, games};
 pub use merge::{MergeRequest, Merged, merge};
 pub use review::{ReviewRequest, Reviewing};
 pub use search::{Answer, SearchRequest, Searching};
-pub use state::{Import, Played, State, game, import};
+pub use state::{Import, Played, State, game, import, opening};
 
 use crate::rules::MoveError;
 

@@ -44,7 +44,7 @@ impl ReviewRequest {
             let is_same = moves(&noted) == moves(&record)
                 && noted.start.position().board() == record.start.position().board();
             require(is_same, "the PGN holds another game")?;
-            record.turns = noted.turns;
+            (record.header, record.tags, record.turns) = (noted.header, noted.tags, noted.turns);
         }
         Ok(Reviewing { record, budget: Duration::from_millis(self.budget.unwrap_or(300)).min(MAX_BUDGET) })
     }

@@ -5,12 +5,11 @@ use shakmaty::{Move, Position};
 
 use super::replay::Replay;
 use super::{Refusal, Result, bad_pgn};
-use crate::explain::Step;
+use crate::explain::{Opening, Step};
 use crate::rules::pgn::{PieceKind, Pieces, Record};
-use crate::rules::text::to_text;
 use crate::rules::{Ending, FenWarning, Game, legal_moves};
 
-/// The request of `game`.
+/// The request of `game` and `opening`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Played {
@@ -65,6 +64,12 @@ struct Legal {
 /// What the rules say of a game.
 pub fn game(Played { fen, moves, human }: &Played) -> Result<State> {
     Ok(State::new(&Replay::new(fen.as_deref(), moves)?, *human))
+}
+
+/// The last named position that a game has reached.
+pub fn opening(Played { fen, moves, .. }: &Played) -> Result<Option<Opening>> {
+    let record = Replay::new(fen.as_deref(), moves)?.record(&[]);
+    Ok(record.positions().filter_map(|game| Opening::of(game.position())).last())
 }
 
 /// The main line of the first game.
@@ -124,7 +129,7 @@ impl State {
             check: game.position().is_check(),
             legal: legal.into_iter().map(|choice| Legal::new(&game, choice)).collect(),
             ending: ending.as_ref().map(ToString::to_string),
-            pgn: to_text(&replay.record(&tags).to_pgn()),
+            pgn: String::from_utf8_lossy(&replay.record(&tags).to_pgn()).into(),
             warnings: warnings.iter().map(FenWarning::to_string).collect(),
         }
     }

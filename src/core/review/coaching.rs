@@ -7,7 +7,7 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::accuracy::{chances, tenths};
-use super::game::{GameReview, ReviewedMove};
+use super::game::{GameReview, ReviewedMove, Sides};
 use super::judgement::Judgement;
 use super::mark::Mark;
 use super::phase::Phase;
@@ -29,10 +29,11 @@ const SHOWN_GROUPS: usize = 8;
 const SHOWN_POSITIONS: usize = 2;
 const BAR_WIDTH: f64 = 16.0;
 
+/// What a player could work on, in the shape of the JSON.
 #[derive(Serialize)]
 pub struct Coaching {
-    pub name: String,
-    pub games: usize,
+    pub(super) name: String,
+    games: usize,
     phases: Groups,
     openings: Groups,
     kinds: Groups,
@@ -114,7 +115,7 @@ fn clock_name(one: &ReviewedMove) -> Option<&'static str> {
 }
 
 impl Coaching {
-    pub fn new(name: &str) -> Self {
+    pub(super) fn new(name: &str) -> Self {
         Self {
             name: name.into(),
             games: 0,
@@ -129,8 +130,25 @@ impl Coaching {
     }
 
     /// A game counts only if the player made a move in it, and it was reviewed to its end.
-    pub fn add(&mut self, review: &GameReview) {
-        let Some(side) = review.side_of(&self.name).filter(|_| review.complete) else { return };
+    pub(super) fn add(&mut self, review: &GameReview) {
+        review
+            .side_of(&self.name)
+            .filter(|_| review.complete)
+            .into_iter()
+            .for_each(|side| self.add_side(review, side));
+    }
+
+    /// Of each side in a complete review. A page adds these up for whichever player it is asked about.
+    pub fn of_sides(review: &GameReview) -> Option<Sides<Self>> {
+        let of = |side| {
+            let mut coaching = Self::new(review.tag(side_name(side)).unwrap_or_default());
+            coaching.add_side(review, side);
+            coaching
+        };
+        review.complete.then(|| Sides { white: of(Color::White), black: of(Color::Black) })
+    }
+
+    fn add_side(&mut self, review: &GameReview, side: Color) {
         let own: Vec<_> = review.judged(side).collect();
         if own.is_empty() {
             return;

@@ -234,12 +234,9 @@ impl Moves {
 }
 
 impl Row {
-    /// A page marks by the scores alone.
     fn brief(rows: Vec<Row>, has_lesson: bool) -> Vec<Self> {
-        let best = rows[0].choice.score;
-        let brief = |Row { mut choice, reason, bound, depth, lost, .. }: Row| {
+        let brief = |Row { mut choice, reason, bound, depth, lost, mark }: Row| {
             choice.moves.cut(PAGE_PLIES.max(1 + reason.refutation.len()));
-            let mark = Mark::for_fault(best, choice.score);
             Row { choice, bound, depth, lost, mark, reason: reason.brief(has_lesson) }
         };
         rows.into_iter().map(brief).collect()

@@ -32,6 +32,7 @@ mod tally;
 mod tree;
 
 pub use accuracy::{chances, tenths};
+pub use coaching::Coaching;
 pub use game::{GameReview, ReviewedMove, Sides, VERSION, side_of};
 pub use judgement::{Choice, Judgement, Moves, Packer, Row, Standing};
 pub use mark::Mark;

@@ -15,7 +15,7 @@ const CORRECTION_LIMIT: i32 = 1024;
 
 pub struct Corrections {
     /// By pawns, White's pieces, Black's pieces and those under attack, each for either side to move.
-    by_structure: [[[i16; 2]; BUCKETS]; 4],
+    by_structure: Box<[[[i16; 2]; BUCKETS]; 4]>,
     /// By the opponent's last move, paired with our last move and with the one before it.
     by_moves: Rows<{ 2 * Step::LANDINGS }>,
 }
@@ -35,12 +35,12 @@ fn last_moves(stack: &Stack, ply: usize) -> ([usize; 2], usize) {
 }
 
 impl Corrections {
-    pub fn new() -> Box<Self> {
-        Box::new(Self { by_structure: [[[0; 2]; BUCKETS]; 4], by_moves: Rows::new() })
+    pub fn new() -> Self {
+        Self { by_structure: bytemuck::zeroed_box(), by_moves: Rows::new() }
     }
 
     pub fn clear(&mut self) {
-        bytemuck::write_zeroes(&mut self.by_structure);
+        bytemuck::write_zeroes(&mut *self.by_structure);
         self.by_moves.clear();
     }
 

@@ -13,11 +13,11 @@ const PAWN_STRUCTURES: usize = 512;
 const CONTINUED_PLIES: [usize; 4] = [1, 2, 4, 6];
 
 pub struct Histories {
-    quiet: [i16; 8 * 4096],
+    quiet: Box<[i16; 8 * 4096]>,
     /// A row for each earlier move, as a quiet move and as a capture, and then one for each pawn structure.
     rows: Rows<{ 2 * Step::LANDINGS + PAWN_STRUCTURES }>,
     /// By victim, and whether it is defended.
-    noisy: [[ByLanding; 2]; 7],
+    noisy: Box<[[ByLanding; 2]; 7]>,
 }
 
 pub fn bonus(depth: Depth) -> i32 {
@@ -39,14 +39,14 @@ fn pawn_row(board: &Board) -> usize {
 }
 
 impl Histories {
-    pub fn new() -> Box<Self> {
-        Box::new(Self { quiet: [0; _], rows: Rows::new(), noisy: bytemuck::Zeroable::zeroed() })
+    pub fn new() -> Self {
+        Self { quiet: bytemuck::zeroed_box(), rows: Rows::new(), noisy: bytemuck::zeroed_box() }
     }
 
     pub fn clear(&mut self) {
         self.quiet.fill(0);
         self.rows.clear();
-        bytemuck::write_zeroes(&mut self.noisy);
+        bytemuck::write_zeroes(&mut *self.noisy);
     }
 
     /// Makes every quiet move look as good as a move can.

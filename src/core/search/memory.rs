@@ -13,8 +13,8 @@ use crate::eval::{Evaluator, Kernel};
 #[repr(align(128))]
 pub struct Memory {
     pub(super) evaluator: Evaluator,
-    pub(super) histories: Box<Histories>,
-    pub(super) corrections: Box<Corrections>,
+    pub(super) histories: Histories,
+    pub(super) corrections: Corrections,
     pub(super) lines: Lines,
     pub(super) logarithms: Logarithms,
 }

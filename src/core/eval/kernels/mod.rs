@@ -4,6 +4,8 @@
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(target_feature = "simd128")]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -47,6 +49,8 @@ enum Instructions {
     Avx512,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 /// A kernel that this processor can run: only `available` makes one.
@@ -64,6 +68,8 @@ impl Kernel {
             (Instructions::Avx512, crate::platform::is_modern() && x86::has_vnni()),
             #[cfg(target_arch = "aarch64")]
             (Instructions::Neon, std::arch::is_aarch64_feature_detected!("neon")),
+            #[cfg(target_feature = "simd128")]
+            (Instructions::Simd128, true),
         ]
         .into_iter()
         .filter_map(|(instructions, detected)| detected.then_some(Self(instructions)))
@@ -82,6 +88,8 @@ impl Kernel {
             Instructions::Avx512 => "AVX-512 VNNI",
             #[cfg(target_arch = "aarch64")]
             Instructions::Neon => "NEON",
+            #[cfg(target_feature = "simd128")]
+            Instructions::Simd128 => "SIMD128",
         }
     }
 
@@ -98,6 +106,8 @@ impl Kernel {
             #[cfg(target_arch = "aarch64")]
             // SAFETY: `available` made this kernel only after detecting NEON.
             Instructions::Neon => unsafe { neon::run(job) },
+            #[cfg(target_feature = "simd128")]
+            Instructions::Simd128 => wasm::run(job),
         }
     }
 }
@@ -133,7 +143,7 @@ pub fn room_for_active(blocks: usize) -> Box<[u16]> {
 }
 
 /// `Project` for vectors: most levels are zero, so it lists the fours that are not, and multiplies only those.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 #[inline(always)]
 fn project_sparsely<Sums: Pod>(
     levels: &[Levels],

@@ -3,7 +3,7 @@
 import { ROOT, hasResult, moveName, tipOf, turnAfter } from "../model/game.js";
 import { FAULTS } from "../model/marks.js";
 import { resultText } from "../model/pgn.js";
-import { markAt } from "../model/results.js";
+import { markAt, threatOf } from "../model/results.js";
 import { verdictOf } from "../model/scene.js";
 import { gameOf, isCandorsTurn, positionAfter, viewOf } from "../model/shown.js";
 import { SIDE_NAMES, capitalised, reversed, standingText } from "../model/wording.js";
@@ -35,6 +35,14 @@ function playStatus(state) {
   return { text: "Candor is thinking", kind: "thinking" };
 }
 
+/** @type {(threat: NonNullable<ReturnType<typeof threatOf>>, mover: Side) => Status} */
+function threatStatus({ row, isCheck }, mover) {
+  const side = SIDE_NAMES[mover];
+  if (row === undefined) return { text: "Looking for the threat", kind: "thinking" };
+  if (!row) return { text: isCheck ? `${side} is in check, which is the threat` : "There is no threat" };
+  return { text: `If ${side} passed: ${row.san}, ${standingText(mover === "white" ? reversed(row) : row, "white")}` };
+}
+
 /** @type {(state: State) => Status} */
 export function statusOf(state) {
   const [game, { mode, at }] = [gameOf(state), viewOf(state)];
@@ -47,7 +55,8 @@ export function statusOf(state) {
   if (state.lesson) return { text: `In place of ${moveName(game, at)}` };
   if (mode === "review" && state.pick) return { text: `In place of ${moveName(game, at)}`, kind: "away", offer: wayBack(state) };
 
-  const ending = positionAfter(state, at)?.ending;
+  const [ending, threat] = [positionAfter(state, at)?.ending, threatOf(state)];
+  if (threat && !ending) return threatStatus(threat, turnAfter(game, at));
   if (at === ROOT) return mode === "review" ? { move: "Start", text: "" } : { text: ending ? capitalised(ending) : toMove(at) };
   const [mark, row] = [markAt(state, at), mode === "review" ? verdictOf(state)?.row : undefined];
   const score = row && standingText(turnAfter(game, at) === "black" ? row : reversed(row), "white");

@@ -2,7 +2,7 @@
 
 import { addMove, amendMove, playedOn, tipOf } from "./game.js";
 import { withoutStepsOf } from "./history.js";
-import { filedReview, judgedAt, judgedFrom, judgementsIn, keptRows, mergedAt, reviewDepth, unmerged } from "./results.js";
+import { judgedAt, judgedFrom, keptRows, mergedAt, reviewDepth, unmerged, wholeReview } from "./results.js";
 import { choiceKey, gameOf, keyOf, levelOf, viewOf } from "./shown.js";
 import { opened, placed, withGame, without } from "./view-actions.js";
 import { wantsOf } from "./wants.js";
@@ -37,6 +37,8 @@ const withReview = (state, id, review) => ({ ...state, reviews: { ...state.revie
 /** @type {{ [K in Want["kind"]]: (state: State, want: Want & { kind: K }, answer: Answers[K]) => State }} */
 const RECEIVERS = {
   position: (state, { key }, position) => withPosition(state, key, position),
+  opening: (state, { key }, opening) => ({ ...state, openings: cached(state.openings, key, opening) }),
+  threat: (state, { key }, rows) => withSearch(state, key, { table: { depth: 0, rows } }),
   table: (state, { key, played }, rows) => withSearch(state, key, { table: { depth: reviewDepth(rows, played), rows } }),
   tree: (state, { key }, analysis) => withSearch(state, key, { analysis }),
   replay: (state, { key }, analysis) => withSearch(state, key, { analysis, replayed: true }),
@@ -80,7 +82,7 @@ const RECEIVERS = {
   review(state, { game }, answer) {
     if ("progress" in answer) return { ...state, progress: answer.progress };
     const { review, annotations, made } = answer;
-    return withReview(state, game.id, { ...filedReview(game, review, judgementsIn(game, review), made), annotations });
+    return withReview(state, game.id, { ...wholeReview(game, review, made), annotations });
   },
 };
 

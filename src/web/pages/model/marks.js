@@ -39,6 +39,7 @@ function gradeByMate(own, best) {
  * @param {Row} best
  */
 export function faultOf(row, best) {
+  if (row.reason?.kind === "book") return null;
   const byPoints = FAULT_POINTS.filter((points) => pointsLost(row, best) >= points).length;
   return MARKS[Math.max(byPoints, gradeByMate(row.score, best.score))];
 }

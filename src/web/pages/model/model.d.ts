@@ -55,7 +55,10 @@ type Settings = Level & { think: number };
 type View = { mode: Mode; at: number; facing: Side; note: string | null };
 type Place = { game?: string; mode?: Mode; move?: number; learn?: Side };
 type Where = "start" | "back" | "forward" | "end" | "above" | "below";
-type Lesson = { side: Side; faults: number[]; attempt: string | null; revealed: boolean };
+/** A move of some game that went wrong. */
+type Spot = { game: string; move: number; side: Side; name: string; mark: Mark; lost: number };
+/** Its `faults` are of one side in one game, or in a drill of several games. */
+type Lesson = { side: Side; faults: Pick<Spot, "game" | "move" | "side">[]; attempt: string | null; revealed: boolean };
 type Outcome = "asked" | "checking" | "same" | "wrong" | "best" | "good" | "later" | "shown";
 /** `ply` is set for an earlier position of the game. */
 type Preview = { scene: Scene; text: string; ply?: number };
@@ -75,7 +78,9 @@ type Result = Table & { whole?: boolean; stamps: Record<string, string>; merges:
 /** The leading moves and the played one. `mark` and `praise` are as the review gave them, even once it is `refined`. */
 type Judged = Table & { mark: Mark; praise?: Reason; refined?: boolean };
 type Packed = Pick<Judgement, "table" | "tree">;
-type Review = Pick<GameReview, "sides" | "complete" | "error"> & {
+type Review = Pick<GameReview, "sides" | "complete" | "error" | "coaching"> & {
+  openings?: Record<number, Opening | undefined>;
+  puzzles?: Record<number, string | undefined>;
   made: string;
   end: number;
   moves: Record<number, Judged | undefined>;
@@ -109,11 +114,13 @@ interface State {
   hasTree: boolean;
   treeOpen: boolean;
   treeOnBoard: boolean;
+  showsThreat: boolean;
   /** The move of the table that is being looked at. */
   pick: string | null;
   preview: Preview | null;
   lesson: Lesson | null;
   positions: Record<string, Position>;
+  openings: Record<string, Opening | null>;
   searches: Record<string, Search>;
   results: Record<string, Result>;
   /** The games that wait for a review, and how far the first has got. */
@@ -137,6 +144,8 @@ type Want = { key: string } & (
   | { kind: "table"; packed: string; played: string }
   | { kind: "tree"; packed: string }
   | ({ kind: "position" } & After)
+  | ({ kind: "opening" } & After)
+  | ({ kind: "threat" } & After)
   | ({ kind: "reply"; strength: Strength } & After)
   | ({ kind: "replay"; strength: Strength } & After)
   | ({ kind: "analysis"; budget: number } & After)
@@ -151,6 +160,8 @@ interface Answers {
   table: Row[];
   tree: Analysis;
   position: Position;
+  opening: Opening | null;
+  threat: Row[];
   reply: { step: Step; search: string; notes: string[]; analysis: Analysis; position: Position };
   replay: Analysis;
   analysis: { analysis: Analysis; done: boolean };

@@ -1,8 +1,8 @@
 // A game as PGN: the pages' only writer. It needs no request, so that a game can be taken out while the server is gone.
 
-import { ROOT, START, inReadingOrder, turnAfter } from "./game.js";
+import { ROOT, START, inReadingOrder, mainLine, turnAfter } from "./game.js";
 import { moveNumber } from "./position.js";
-import { capitalised } from "./wording.js";
+import { SIDE_NAMES, capitalised } from "./wording.js";
 
 const LINE_LENGTH = 79;
 
@@ -55,6 +55,21 @@ export function tagsOf({ tags, created, players, chess960, fen }) {
     ...(chess960 && { Variant: "Chess960" }),
     ...(fen !== START && { SetUp: "1", FEN: fen }),
   });
+}
+
+/** @type {(game: Game, side: Side) => string} */
+export const playerName = (game, side) => tagValue(tagsOf(game), SIDE_NAMES[side]) || SIDE_NAMES[side];
+
+/**
+ * A game with the tags of its review's opening, where it has none.
+ * @param {Game} game
+ * @param {Review | undefined} review
+ * @returns {Game}
+ */
+export function withOpening(game, review) {
+  const [tags, opening] = [tagsOf(game), mainLine(game).map((id) => review?.openings?.[id]).findLast(Boolean)];
+  const added = Object.entries(opening ? { ECO: opening.eco, Opening: opening.name } : {}).filter(([name]) => !tagValue(tags, name));
+  return added.length ? { ...game, tags: [...tags.filter(([name]) => !added.some(([other]) => other === name)), ...added] } : game;
 }
 
 /** @type {(words: string[]) => string} */

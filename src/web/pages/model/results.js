@@ -1,7 +1,7 @@
 // One result for each position. Every search of it is a source that is merged in, so only a deeper line replaces
 // a line. The table, the verdict, the marks, the graph, the lesson and the tree's best line are all drawn from it.
 
-import { ROOT, mainLine, movesOf, turnAfter } from "./game.js";
+import { ROOT, mainLine, movesOf, pathTo, turnAfter } from "./game.js";
 import { FAULTS, ONLY_MOVE_POINTS, faultOf, mateIn, pointsLost } from "./marks.js";
 import { analysisAfter, gameOf, keyOf, positionAfter, tableBase, viewOf } from "./shown.js";
 
@@ -65,11 +65,43 @@ export function filedReview(game, { sides, complete, error }, judgements, made) 
 /**
  * @param {Game} game
  * @param {GameReview} review
- * @returns {[number, Judgement][]}
+ * @param {string} made
+ * @returns {Review}
  */
-export function judgementsIn(game, { moves }) {
+export function wholeReview(game, review, made) {
   const line = mainLine(game);
-  return moves.flatMap((move, index) => (move.score ? [[line[index], /** @type {Judgement} */ (move)]] : []));
+  /** @type {<T>(part: (move: GameReview["moves"][number]) => T | undefined) => [number, T][]} */
+  const byMove = (part) => review.moves.flatMap((move, index) => (part(move) ? [[line[index], /** @type {any} */ (part(move))]] : []));
+  return {
+    ...filedReview(game, review, byMove((move) => move.score && /** @type {Judgement} */ (move)), made),
+    coaching: review.coaching,
+    openings: Object.fromEntries(byMove(({ opening }) => opening)),
+    puzzles: Object.fromEntries(byMove(({ puzzle }) => puzzle)),
+  };
+}
+
+/**
+ * The last named position on the way to a move, by the review where that has been there.
+ * @param {State} state
+ * @param {number} id
+ * @returns {Opening | null | undefined} `undefined` while it is not known.
+ */
+export function openingAt(state, id) {
+  const { openings } = state.reviews[state.current] ?? {};
+  if (state.page === "serve" && !(openings && judgedAt(state, id))) return state.openings[keyOf(state, "opening", id)];
+  return pathTo(gameOf(state), id).map((move) => openings?.[move]).findLast(Boolean) ?? null;
+}
+
+/**
+ * Once asked for: what the other side would play after a pass. Its `row` is `null` if there is no such move.
+ * @param {State} state
+ */
+export function threatOf(state) {
+  const { mode, at } = viewOf(state);
+  const position = positionAfter(state, at);
+  if (!state.showsThreat || mode !== "analyse" || !position) return undefined;
+  const rows = position.check || position.ending ? [] : state.searches[keyOf(state, "threat", at)]?.table?.rows;
+  return { row: rows && (rows[0] ?? null), isCheck: position.check };
 }
 
 /**

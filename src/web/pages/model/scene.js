@@ -4,7 +4,7 @@ import { ROOT, stepsTo, tipOf, turnAfter } from "./game.js";
 import { discreet, isSecret, outcomeOf } from "./lesson.js";
 import { gradeOf } from "./marks.js";
 import { sceneAfter } from "./position.js";
-import { resultAt, rowsOf, verdictOn } from "./results.js";
+import { resultAt, rowsOf, threatOf, verdictOn } from "./results.js";
 import { gameOf, isHumanTurn, positionAfter, tableBase, viewOf } from "./shown.js";
 
 const REFUTING_ARROWS = 3;
@@ -67,6 +67,8 @@ export function sceneOf(state) {
   }
   const leader = mode === "analyse" ? rowsOf(state)?.[0] : undefined;
   const leading = leader ? [{ uci: leader.uci, kind: "best" }] : [];
+  const threat = !state.pick && threatOf(state)?.row;
+  if (threat) return after(at, [], [...leading, { uci: threat.uci, kind: "threat" }]);
   if (!verdict) return after(at, [], leading);
 
   const { base, row, best, made } = verdict;

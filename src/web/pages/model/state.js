@@ -17,8 +17,8 @@ export function initialState(given) {
   /** @type {State} */
   const state = {
     views: {}, reviews: {}, settings: { level: "max", budget: 1000, think: 10000 },
-    hasTree: given.page !== "serve", treeOpen: false, treeOnBoard: false, pick: null, preview: null, lesson: null,
-    positions: {}, searches: {}, results: {}, queue: [], progress: 0, failures: {},
+    hasTree: given.page !== "serve", treeOpen: false, treeOnBoard: false, showsThreat: false, pick: null, preview: null, lesson: null,
+    positions: {}, openings: {}, searches: {}, results: {}, queue: [], progress: 0, failures: {},
     past: [], future: [], nextSide: null, notice: null, elsewhere: false, unsaved: [],
     ...given,
   };

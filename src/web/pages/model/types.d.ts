@@ -42,6 +42,8 @@ interface Analysis {
   depths: Depth[];
 }
 
+type Opening = { eco: string; name: string };
+
 interface Reason {
   text: string;
   kind: string;
@@ -80,6 +82,8 @@ interface Noted extends Step {
   comment: string;
   glyphs: number[];
   variations: Noted[][];
+  opening?: Opening;
+  puzzle?: string;
 }
 
 type Tally = Record<"moves" | "only_moves" | "inaccuracies" | "mistakes" | "blunders", number> & { accuracy: number | null };
@@ -94,10 +98,17 @@ interface GameReview {
   comment: string;
   sides: Record<Side, Tallies>;
   moves: (Noted & Partial<Judgement>)[];
+  coaching?: Record<Side, Coaching> | null;
 }
+
+/** Some of a player's moves, and the positions among them that went wrong. */
+type Group<P> = { name: string; games: number; moves: number; accuracy: number | null; positions: P[] };
+type Topic = "phases" | "openings" | "clock" | "kinds" | "themes" | "slips";
+type Coaching = Record<Topic, Group<number>[]> & { positions: { index: number; name: string; mark: Mark; lost: number }[] };
 
 interface Summary {
   players: (Tallies & { name: string; games: number })[];
+  coaching: { name: string } | null;
 }
 
 type Tag = [string, string];

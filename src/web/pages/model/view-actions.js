@@ -56,16 +56,22 @@ export function queued(state, ids) {
   return { ...state, queue, progress: queue[0] === state.queue[0] ? state.progress : 0 };
 }
 
+/** @type {(state: State, side: Side) => Lesson["faults"]} */
+const ownFaults = (state, side) => faultsOf(state, side).map((move) => ({ game: state.current, move, side }));
+/** @type {(state: State, lesson: Lesson) => number} */
+export const placeInLesson = (state, { faults }) => faults.findIndex(({ game, move }) => game === state.current && move === viewOf(state).at);
+
 /**
  * @param {State} state
- * @param {Side} side
- * @param {number | undefined} fault
- * @param {number[]} faults A deeper search may clear one of them, and the lesson should not then lose its place.
- * @returns {State}
+ * @param {Lesson["faults"]} faults A deeper search may clear one of them, and the lesson should not then lose its place.
+ * @param {number} from
+ * @returns {State | undefined}
  */
-function taught(state, side, fault, faults = faultsOf(state, side)) {
-  if (fault === undefined) return state;
-  return { ...placed(state, fault, { mode: "review", facing: side }), notice: null, lesson: { side, faults, attempt: null, revealed: false } };
+function taught(state, faults, from = 0) {
+  const fault = from < 0 ? undefined : faults.slice(from).find(({ game, move }) => state.games[game]?.nodes[move]);
+  if (!fault) return undefined;
+  const { game, move: at, side } = fault;
+  return { ...opened(state, game, { at, mode: "review", facing: side }), notice: null, lesson: { side, faults, attempt: null, revealed: false } };
 }
 
 /**
@@ -112,7 +118,8 @@ export const VIEW_ACTIONS = {
     if (!Object.hasOwn(state.games, id)) return state;
     let next = opened(state, id, { ...(mode && state.page === "serve" && { mode }), ...(move !== undefined && { at: move }) });
     if (viewOf(next).mode === "review") next = queued(next, [id]);
-    return learn ? taught(next, learn, faultsOf(next, learn).find((fault) => fault === move)) : next;
+    const faults = learn ? ownFaults(next, learn) : [];
+    return taught(next, faults, faults.findIndex((fault) => fault.move === move)) ?? next;
   },
 
   /** @type {(state: State, mode: Mode) => State} */
@@ -170,6 +177,8 @@ export const VIEW_ACTIONS = {
   /** @type {(state: State) => State} */
   toggleTree: (state) => ({ ...state, treeOpen: !state.treeOpen, treeOnBoard: false, preview: null }),
   /** @type {(state: State) => State} */
+  toggleThreat: (state) => ({ ...state, showsThreat: !state.showsThreat, pick: null, preview: null }),
+  /** @type {(state: State) => State} */
   analyseBoard: (state) => ({ ...state, treeOnBoard: true, preview: null }),
   /** @type {(state: State) => State} */
   retry: (state) => ({ ...state, failures: {}, elsewhere: false }),
@@ -185,14 +194,15 @@ export const VIEW_ACTIONS = {
   },
 
   /** @type {(state: State, side: Side) => State} */
-  learn: (state, side) => taught(state, side, faultsOf(state, side)[0]),
+  learn: (state, side) => taught(state, ownFaults(state, side)) ?? state,
+  /** @type {(state: State, spots: Spot[]) => State} A lesson across games. */
+  drill: (state, spots) => taught(state, spots) ?? state,
 
   /** @type {(state: State) => State} */
   nextFault(state) {
     if (!state.lesson) return state;
-    const [{ side, faults }, { at }] = [state.lesson, viewOf(state)];
-    const next = faults.slice(faults.indexOf(at) + 1).find((fault) => fault in gameOf(state).nodes);
-    return next === undefined ? { ...placed(state, at), notice: { text: "That was the last marked move." } } : taught(state, side, next, faults);
+    const next = taught(state, state.lesson.faults, placeInLesson(state, state.lesson) + 1);
+    return next ?? { ...placed(state, viewOf(state).at), notice: { text: "That was the last marked move." } };
   },
 
   /** @type {(state: State) => State} */

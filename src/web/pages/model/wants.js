@@ -3,7 +3,7 @@
 import { ROOT, mainLine, tipOf } from "./game.js";
 import { depthOwed } from "./lesson.js";
 import { mateIn } from "./marks.js";
-import { judgedAt, judgedFrom, mergedAt, packedAt, tableKey, unmerged } from "./results.js";
+import { judgedAt, judgedFrom, mergedAt, openingAt, packedAt, tableKey, threatOf, unmerged } from "./results.js";
 import { analysisAfter, gameOf, isCandorsTurn, keyOf, levelOf, positionAfter, tableBase, treeSubject, viewOf } from "./shown.js";
 
 /** In milliseconds: a look at the choices that the last move had, so that it too gets a reason. */
@@ -104,6 +104,10 @@ export function wantsOf(state) {
   for (const id of new Set([viewOf(state).at, game.end, tipOf(game), ...(state.lesson ? [tableBase(state)] : [])])) {
     if (!positionAfter(state, id)) wants.push({ kind: "position", key: keyOf(state, "position", id), game, id });
   }
+  const { at } = viewOf(state);
+  if (openingAt(state, at) === undefined && positionAfter(state, at)) wants.push({ kind: "opening", key: keyOf(state, "opening", at), game, id: at });
+  const threat = threatOf(state);
+  if (threat && threat.row === undefined) wants.push({ kind: "threat", key: keyOf(state, "threat", at), game, id: at });
   wants.push(...searchWants(state));
   if (reviewed) wants.push({ kind: "review", key: `${reviewed.id} ${reviewed.end} review`, game: reviewed, id: reviewed.end });
   if (wants.some(({ key }) => state.failures[key]?.unreachable)) wants.push({ kind: "server", key: "server" });

@@ -4,18 +4,19 @@ import { boardPart } from "../board/part.js";
 import { statusPart } from "../board/status.js";
 import { ROOT, gameFrom } from "../model/game.js";
 import { PACKED_JOBS } from "../model/packed.js";
-import { tagValue } from "../model/pgn.js";
-import { filedReview, judgementsIn } from "../model/results.js";
+import { playerName, tagValue } from "../model/pgn.js";
+import { wholeReview } from "../model/results.js";
 import { initialState, reduce } from "../model/state.js";
 import { addressPart, placeInAddress } from "../shell/address.js";
 import { runPage } from "../shell/app.js";
 import { byId } from "../shell/dom.js";
 import { keysPart } from "../shell/keys.js";
+import { coachingPart } from "../study/coaching.js";
 import { chooserPart, controlsPart } from "../study/controls.js";
 import { graphPart } from "../study/graph.js";
 import { lessonPart } from "../study/lesson.js";
 import { moveListPart } from "../study/move-list.js";
-import { playerName, playersPart } from "../study/players.js";
+import { playersPart } from "../study/players.js";
 import { tablePart } from "../study/table.js";
 import { verdictPart } from "../study/verdict.js";
 import { treePart } from "../tree/panel.js";
@@ -56,7 +57,7 @@ if (reviewed.length) {
   const games = Object.fromEntries(reviewed.map((record) => [record.number, gameIn(record)]));
   const reviews = Object.fromEntries(reviewed.map((record) => {
     const game = games[record.number];
-    return [game.id, filedReview(game, record, judgementsIn(game, record), "saved")];
+    return [game.id, wholeReview(game, record, "saved")];
   }));
   /** @type {View} */
   const view = { mode: "review", at: ROOT, facing: "white", note: null };
@@ -65,10 +66,11 @@ if (reviewed.length) {
     const result = reviews[game.id].error ? "(not reviewed)" : tagValue(game.tags, "Result");
     return [game.id, `${game.id}. ${playerName(game, "white")} – ${playerName(game, "black")}  ${result}`];
   }));
-  setUpSummary(records.find((record) => "summary" in record)?.summary);
+  const summary = records.find((record) => "summary" in record)?.summary;
+  setUpSummary(summary);
   runPage(reduce(initialState({ page: "review", games, reviews, views, current: String(reviewed[0].number) }), "visit", placeInAddress()), [
     addressPart, keysPart, controlsPart, gamesPart, boardPart, statusPart, graphPart, playersPart, lessonPart, verdictPart, moveListPart,
-    tablePart, treePart,
+    tablePart, treePart, coachingPart(summary?.coaching?.name),
   ], PACKED_JOBS);
 } else {
   for (const id of ["review", "open-summary", "nothing"]) byId(id).hidden = id !== "nothing";

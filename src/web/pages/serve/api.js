@@ -1,6 +1,7 @@
 // Every request that the page makes. Each ends in an answer or in plain words, even if the server hangs.
 
 import { capitalised } from "../model/wording.js";
+import { post } from "./post.js";
 
 /** In milliseconds: how long the server may be silent, beyond the time of a search. A stream speaks every second. */
 const PATIENCE = 8000;
@@ -31,7 +32,7 @@ async function* linesFrom(route, request, signal, budget = 0) {
   };
   try {
     const body = request instanceof Blob ? request : new Blob([JSON.stringify(request)], { type: "application/json" });
-    const response = await inTime(fetch(`api/v1/${route}`, { method: "POST", body, signal: stopper.signal }));
+    const response = await inTime(post(route, body, stopper.signal));
     const [reader, decoder] = [response.body?.getReader(), new TextDecoder()];
     let [rest, spoke] = ["", false];
     while (reader) {

@@ -18,6 +18,7 @@ export function playControlsPart(act, now) {
   onPress("take-back", () => act("takeBack"));
   onPress("delete-move", singly(() => act("deleteMove")));
   onPress("promote", () => act("promote"));
+  onPress("threat", () => act("toggleThreat"));
   onPress("analyse-now", () => act("analyseBoard"));
   onPress("review-game", singly(() => (now().queue.length ? act("stopReview") : act("mode", "review"))));
   choice("colour").addEventListener("change", () => act("playAs", choice("colour").value === "black" ? "black" : "white"));
@@ -31,6 +32,7 @@ export function playControlsPart(act, now) {
     for (const [id, value] of Object.entries({ ...state.settings, ...levelOf(state), colour: state.nextSide ?? game.human })) {
       if (choice(id).value !== String(value)) choice(id).value = String(value);
     }
+    byId("threat").setAttribute("aria-pressed", String(state.showsThreat));
     setIdle(byId("take-back"), !movesOf(game, game.human, tipOf(game)).length);
     setIdle(byId("undo"), !state.past.length);
     byId("undo").title = state.past.length ? `Undo ${state.past.at(-1)?.name} (Ctrl+Z)` : "There is nothing to undo";

@@ -1,12 +1,12 @@
 // Taking a FEN or PGN in, by the dialog or by a drop, and giving games out.
 
 import { bareText, isBlank } from "../model/game.js";
-import { resultOf, writePgn } from "../model/pgn.js";
+import { resultOf, withOpening, writePgn } from "../model/pgn.js";
 import { annotationsFor } from "../model/results.js";
 import { gameOf, positionAfter, viewOf } from "../model/shown.js";
 import { batchOf } from "../model/view-actions.js";
 import { counted } from "../model/wording.js";
-import { byId, html, onPress, setText, singly } from "../shell/dom.js";
+import { byId, download, onPress, setText, singly } from "../shell/dom.js";
 import { Refusal, ask, readGames } from "./api.js";
 import { listedGames } from "./game-names.js";
 import { birth, played } from "./jobs.js";
@@ -46,14 +46,6 @@ async function readFiles(files, signal) {
   return { games, warnings };
 }
 
-/**
- * @param {string} text
- * @param {string} name
- */
-function download(text, name) {
-  html("a", { href: URL.createObjectURL(new Blob([text], { type: "application/x-chess-pgn" })), download: name }).click();
-}
-
 /** @type {Part} */
 export function exchangePart(act, now) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("exchange"));
@@ -65,7 +57,10 @@ export function exchangePart(act, now) {
   const say = (/** @type {string} */ text) => (dialog.open ? (byId("exchange-message").textContent = text) : act("tell", text));
 
   /** @type {(game: Game, ending?: string | null) => string} */
-  const pgnOf = (game, ending) => writePgn(game, ending, withReview.checked ? annotationsFor(now(), game.id) : undefined);
+  const pgnOf = (game, ending) => {
+    const annotations = withReview.checked ? annotationsFor(now(), game.id) : undefined;
+    return writePgn(annotations ? withOpening(game, now().reviews[game.id]) : game, ending, annotations);
+  };
   const ownPgn = () => pgnOf(gameOf(now()), positionAfter(now(), gameOf(now()).end)?.ending);
   const ownFen = () => positionAfter(now(), viewOf(now()).at)?.fen ?? "";
   const storedGames = () => listedGames(now()).filter((game) => !isBlank(game));
@@ -143,7 +138,7 @@ export function exchangePart(act, now) {
   for (const [name, own] of Object.entries({ FEN: ownFen, PGN: ownPgn })) {
     onPress(`copy-${name.toLowerCase()}`, async () => {
       if (!own()) return say(`There is no ${name} to copy until Candor answers.`);
-      const copied = navigator.clipboard.writeText(own());
+      const copied = (async () => navigator.clipboard.writeText(own()))();
       say(await copied.then(() => `${name} copied.`, () => "The browser would not copy. Select the text and copy it yourself."));
     });
   }

@@ -10,6 +10,7 @@ import { ask, stream } from "./api.js";
 /** In milliseconds: between looks for a server that has gone, and how far a search may run over its time. */
 const PAUSE = 2000;
 const GRACE = 2000;
+const THREAT_TIME = 400;
 /** No reason looks further along a line. */
 const MERGED_PLIES = 40;
 
@@ -39,12 +40,29 @@ function asProved(table, earlier) {
   return { ...table, moves };
 }
 
+/** @type {(request: object, signal: AbortSignal) => Promise<Row[]>} */
+async function lastRows(request, signal) {
+  /** @type {Row[]} */
+  let rows = [];
+  for await (const { depth } of stream("analyse", request, signal)) rows = depth?.moves ?? rows;
+  return rows;
+}
+
 /** @type {Jobs} */
 export const JOBS = {
   ...PACKED_JOBS,
 
   async *position(want, signal) {
     yield await ask("game", played(want), signal);
+  },
+
+  async *opening(want, signal) {
+    yield (await ask("opening", played(want), signal)).opening;
+  },
+
+  async *threat(want, signal) {
+    const { fen, moves } = played(want);
+    yield await lastRows({ fen, moves: [...moves, "0000"], budget: THREAT_TIME }, signal);
   },
 
   async *reply(want, signal) {
@@ -70,12 +88,7 @@ export const JOBS = {
   },
 
   async *probe(want, signal) {
-    /** @type {Row[]} */
-    let rows = [];
-    for await (const { depth } of stream("analyse", { ...played(want), only: [want.uci], depth: want.depth, budget: want.budget }, signal)) {
-      rows = depth?.moves ?? rows;
-    }
-    yield rows;
+    yield await lastRows({ ...played(want), only: [want.uci], depth: want.depth, budget: want.budget }, signal);
   },
 
   async *merge(want, signal) {
@@ -89,10 +102,10 @@ export const JOBS = {
   },
 
   async *review(want, signal) {
-    for await (const { progress, review, game } of stream("review", { ...played(want), pgn: writePgn(want.game) }, signal)) {
+    for await (const { progress, review, coaching, game } of stream("review", { ...played(want), pgn: writePgn(want.game) }, signal)) {
       // Only a move's table says how deep its search went.
       for (const move of review?.moves ?? []) move.rows = move.table ? await unpack(move.table) : undefined;
-      yield review ? { review, annotations: annotationsOf(want.game, gameFrom(want.game, game)), made: birth().id } : { progress };
+      yield review ? { review: { ...review, coaching }, annotations: annotationsOf(want.game, gameFrom(want.game, game)), made: birth().id } : { progress };
     }
   },
 

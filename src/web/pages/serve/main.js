@@ -5,6 +5,7 @@ import { statusPart } from "../board/status.js";
 import { addressPart, placeInAddress } from "../shell/address.js";
 import { runPage } from "../shell/app.js";
 import { keysPart } from "../shell/keys.js";
+import { coachingPart } from "../study/coaching.js";
 import { chooserPart, controlsPart } from "../study/controls.js";
 import { graphPart } from "../study/graph.js";
 import { lessonPart } from "../study/lesson.js";
@@ -43,5 +44,5 @@ function lateTreePart(act, now) {
 
 runPage(shelf.open(placeInAddress()), [
   shelfPart, firstFormatPart(store, Date.now()), addressPart, keysPart, controlsPart, playControlsPart, chooserPart(gameNames),
-  exchangePart, boardPart, statusPart, notesPart, graphPart, playersPart, lessonPart, verdictPart, moveListPart, tablePart, lateTreePart,
+  exchangePart, coachingPart(), boardPart, statusPart, notesPart, graphPart, playersPart, lessonPart, verdictPart, moveListPart, tablePart, lateTreePart,
 ], JOBS);

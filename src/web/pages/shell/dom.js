@@ -174,3 +174,12 @@ export function bringIntoView(element, block = "start") {
 export function takeOffer(act, offer) {
   if (offer) /** @type {(...action: unknown[]) => void} */ (act)(...offer.slice(1));
 }
+
+/**
+ * Saves PGN as a file.
+ * @param {string} text
+ * @param {string} name
+ */
+export function download(text, name) {
+  html("a", { href: URL.createObjectURL(new Blob([text], { type: "application/x-chess-pgn" })), download: name }).click();
+}

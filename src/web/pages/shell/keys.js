@@ -6,7 +6,7 @@ import { viewOf } from "../model/shown.js";
 /** @type {Record<string, Where>} */
 const STEPS = { ArrowLeft: "back", ArrowRight: "forward", Home: "start", End: "end" };
 /** What a button or a menu would take for itself. It gets these only if Tab has led to it. */
-const CONTROL_KEYS = [" ", "ArrowUp", "ArrowDown", "PageUp", "PageDown", "f", "F"];
+const CONTROL_KEYS = [" ", "ArrowUp", "ArrowDown", "PageUp", "PageDown", "f", "F", "x", "X"];
 
 /** @type {Part} */
 export function keysPart(act, now) {
@@ -24,7 +24,9 @@ export function keysPart(act, now) {
     if (Object.hasOwn(STEPS, key)) return () => act("step", STEPS[key]);
     if (letter === "f") return () => act("flip");
     if (key === "Escape") return () => act("resume");
-    if (key !== " " || state.page !== "serve" || viewOf(state).mode !== "analyse") return undefined;
+    if (state.page !== "serve" || viewOf(state).mode !== "analyse") return undefined;
+    if (letter === "x") return () => act("toggleThreat");
+    if (key !== " ") return undefined;
     const best = rowsOf(state)?.[0];
     return () => best && act("move", best);
   }

@@ -2,6 +2,7 @@
 
 import { ROOT } from "../model/game.js";
 import { isSecret } from "../model/lesson.js";
+import { openingAt } from "../model/results.js";
 import { gameOf, viewOf } from "../model/shown.js";
 import { nextMove } from "../model/view-actions.js";
 import { counted } from "../model/wording.js";
@@ -35,6 +36,10 @@ export function controlsPart(act, now) {
     byId("open-tree").style.visibility = isWithheld ? "hidden" : "";
     byId("tree-panel").hidden = !state.treeOpen || isWithheld;
     byId("table").hidden = state.treeOpen || isWithheld || mode === "play";
+
+    const opening = openingAt(state, at);
+    // Until the next name is known, the last one stays, so that it does not flicker.
+    if (opening !== undefined) setText(byId("opening"), (byId("opening").title = opening ? `${opening.eco} ${opening.name}` : ""));
 
     const text = [storageWarning(state), state.notice?.text].filter(Boolean).join(" ");
     byId("notice").hidden = !text;

@@ -5,6 +5,7 @@ import { isSecret, outcomeOf } from "../model/lesson.js";
 import { gradeOf, mateIn } from "../model/marks.js";
 import { markAt, resultAt, rowsOf } from "../model/results.js";
 import { gameOf, tableBase, viewOf } from "../model/shown.js";
+import { placeInLesson } from "../model/view-actions.js";
 import { SIDE_NAMES } from "../model/wording.js";
 import { bringIntoView, byId, onChange, onPress, setText, singly } from "../shell/dom.js";
 
@@ -42,7 +43,7 @@ export function lessonPart(act, now) {
     byId("lesson").hidden = !lesson;
     follow(lesson && at);
     if (!lesson) return;
-    const [place, isSolved] = [lesson.faults.indexOf(at) + 1, !isSecret(state)];
+    const [place, isSolved] = [placeInLesson(state, lesson) + 1, !isSecret(state)];
     byId("lesson").dataset.outcome = TONES[outcomeOf(state)];
     byId("lesson-text").dataset.state = outcomeOf(state) === "checking" ? "thinking" : "";
     setText(byId("lesson-text"), remark(state, lesson));

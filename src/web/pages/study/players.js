@@ -2,7 +2,7 @@
 
 import { movesOf } from "../model/game.js";
 import { FAULTS } from "../model/marks.js";
-import { tagValue, tagsOf } from "../model/pgn.js";
+import { playerName } from "../model/pgn.js";
 import { markAt } from "../model/results.js";
 import { gameOf, isReviewed } from "../model/shown.js";
 import { SIDE_NAMES } from "../model/wording.js";
@@ -13,8 +13,6 @@ export const COUNTED_MARKS = [["only_moves", "!", "only move"], ["inaccuracies",
 
 /** @type {(accuracy: number | null | undefined) => string} */
 export const percent = (accuracy) => (typeof accuracy === "number" ? `${accuracy.toFixed(1)}%` : "–");
-/** @type {(game: Game, side: Side) => string} */
-export const playerName = (game, side) => tagValue(tagsOf(game), SIDE_NAMES[side]) || SIDE_NAMES[side];
 
 /** @type {Part} */
 export function playersPart(act) {

@@ -1,8 +1,9 @@
 // Every legal move with its score and its reason.
 
-import { moveName, turnAfter } from "../model/game.js";
+import { moveName, plyAfter } from "../model/game.js";
 import { isSecret } from "../model/lesson.js";
 import { faultOf, gradeOf } from "../model/marks.js";
+import { freshReasons } from "../model/reasons.js";
 import { resultAt, rowsOf } from "../model/results.js";
 import { gameOf, positionAfter, tableBase, viewOf } from "../model/shown.js";
 import { wantsOf } from "../model/wants.js";
@@ -46,14 +47,15 @@ export function tablePart(act, now) {
     Enter: play,
   });
 
-  /** @type {(rows: Row[] | undefined, mover: Side, played: string) => void} */
-  const fillRows = onChange((rows = [], mover, played) => {
-    list.replaceChildren(...rows.map((row) => html(
+  /** @type {(rows: Row[] | undefined, ply: number, played: string) => void} */
+  const fillRows = onChange((rows = [], ply, played) => {
+    const reasons = freshReasons(rows, ply);
+    list.replaceChildren(...rows.map((row, rank) => html(
       "div",
       { id: `row-${row.uci}`, class: `row ${gradeOf(row, rows[0])}-move`, role: "option", "data-move": row.uci, title: row.reason?.text ?? "" },
       html("b", { class: "san" }, row.san + ((played && faultOf(row, rows[0])) ?? "")),
-      html("span", { class: "value" }, valueText(mover === "white" ? row : reversed(row))),
-      html("span", { class: "why" }, row.uci === played ? html("em", {}, "played") : "", row.reason?.text ?? ""),
+      html("span", { class: "value" }, valueText(ply % 2 ? reversed(row) : row)),
+      html("span", { class: "why" }, row.uci === played ? html("em", {}, "played") : "", reasons[rank]),
       html("small", { title: "The depth of this move’s search" }, String(row.depth || "")),
     )));
   });
@@ -65,7 +67,7 @@ export function tablePart(act, now) {
   });
   return (state) => {
     const [game, { mode, at }, base] = [gameOf(state), viewOf(state), tableBase(state)];
-    fillRows(isSecret(state) ? undefined : rowsOf(state), turnAfter(game, base), mode === "review" ? game.nodes[at].uci : "");
+    fillRows(isSecret(state) ? undefined : rowsOf(state), plyAfter(game, base), mode === "review" ? game.nodes[at].uci : "");
     for (const row of list.children) row.setAttribute("aria-selected", String(row.id === `row-${state.pick}`));
     list.setAttribute("aria-activedescendant", state.pick ? `row-${state.pick}` : "");
     rewind(`${game.id} ${base}`);
