@@ -5,7 +5,7 @@ CARGO ?= cargo
 PYTHON ?= python3
 PREFIX ?= $(HOME)/.local
 FEATURES ?=
-# A network to embed in place of the committed one; src/build.rs reads it.
+# A network to embed in place of the committed one; src/core/build.rs reads it.
 export EVALFILE
 
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
@@ -13,6 +13,9 @@ BINARY := $(if $(findstring /,$(EXE)),,./)$(EXE:.exe=)$(SUFFIX)
 # Its own directory, so that switching between native and portable builds recompiles nothing.
 NATIVE := target/native
 PORTABLE := target/release
+WASM := wasm32-unknown-unknown
+CLIPPY := $(CARGO) clippy --locked
+TOOL_TESTS := training:: fuzz:: openbench:: manual::
 
 # The targets that run the engine build it first, unless ENGINE names another build.
 BUILT := $(if $(ENGINE),,build)
@@ -21,7 +24,7 @@ SHARE := $(DESTDIR)$(PREFIX)/share
 
 .PHONY: build test lint perft bench budget ordering score mates match levels gauntlet sprt soak ratings tablebases endings
 .PHONY: marks leaders outcomes teacher
-.PHONY: spsa pgo fuzz network install dist
+.PHONY: spsa pgo fuzz network install dist site wheel contract
 
 build:
 	RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)" \
@@ -33,16 +36,30 @@ build:
 pgo:
 	bash bench/pgo.sh "$(BINARY)" -Ctarget-cpu=native
 
+# First what ships, and then the tools. The tablebase tests count as ignored unless CANDOR_SYZYGY names their files.
 test:
-	$(CARGO) test --locked --all-features
+	$(CARGO) test --locked -- $(if $(CANDOR_SYZYGY),--include-ignored --skip on_a_million)
+	$(CARGO) test --locked --package candor --features training,tune --lib --tests -- $(TOOL_TESTS)
 
 lint:
-	$(CARGO) fmt --check
-	$(CARGO) clippy --locked --all-targets --all-features -- -D warnings
-	$(CARGO) clippy --locked --all-targets --no-default-features -- -D warnings
+	$(CARGO) fmt --all --check
+	$(CLIPPY) --workspace --all-targets --all-features -- -D warnings
+	$(CLIPPY) --package candor -- -D warnings
+	$(CLIPPY) --package candor --no-default-features -- -D warnings
+	$(CLIPPY) --package candor-wasm --target $(WASM) -- -D warnings
+	$(CLIPPY) --package candor-wasm --target $(WASM) --features engine -- -D warnings
 	ruff check .
 	ruff format --check .
-	mypy --strict $(wildcard bench/*.py tests/*.py)
+	mypy
+
+contract: $(BUILT)
+	$(PYTHON) tests/uci/check.py "$(CANDOR)" tests/uci/cases.toml
+
+site:
+	node src/wasm/build.js
+
+wheel:
+	$(PYTHON) -m pip wheel --no-deps --wheel-dir target/wheels .
 
 perft: $(BUILT)
 	"$(CANDOR)" perft --suite perft/suite.epd

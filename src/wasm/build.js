@@ -15,9 +15,8 @@ const WITHOUT_BINDGEN = ["--remove-exports=__*", "--remove-unused-module-element
 const ASYNCIFY = ["--asyncify", ...["imports@candor.should_stop", "ignore-indirect", "addlist@*ask_host*", "propagate-addlist"].map((it) => `--pass-arg=asyncify-${it}`)];
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
-const env = { ...process.env, RUSTFLAGS: `-C target-feature=+simd128 -C link-arg=-zstack-size=${8 << 20}` };
 /** @type {(program: string, ...words: string[]) => string} */
-const run = (program, ...words) => execFileSync(program, words, { env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+const run = (program, ...words) => execFileSync(program, words, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 /** @type {(content: Buffer | string) => string} */
 const hashOf = (content) => `sha256-${createHash("sha256").update(content).digest("base64")}`;
 const cargo = process.env.CARGO ?? "cargo";

@@ -39,7 +39,10 @@ export class Machine {
       say: (/** @type {number} */ start, /** @type {number} */ length) => say(machine.#bytes(start, length).slice()),
       should_stop: (/** @type {number} */ patience) => machine.#ask(patience),
     };
-    machine.#exports = (await WebAssembly.instantiate(module, { candor })).exports;
+    // A library of the UCI session names some of wasm-bindgen's imports, and never calls them.
+    const unused = new Proxy({}, { get: (_, name) => () => { throw new Error(`${String(name)} was called`); } });
+    const others = Object.fromEntries(WebAssembly.Module.imports(module).map(({ module }) => [module, unused]));
+    machine.#exports = (await WebAssembly.instantiate(module, { ...others, candor })).exports;
     machine.#store = machine.#exports.memory.grow(SUSPENDED_BYTES / PAGE_BYTES) * PAGE_BYTES;
     return machine;
   }

@@ -6,7 +6,8 @@ use shakmaty::{Chess, Move, Position};
 use super::faults::{Fault, MAX_NESTING, PgnError, PgnWarning};
 use super::lexer::{Kind, Lexeme, lexemes};
 use super::words::{
-    first_moves, glyph_of, is_closing_remark, is_move, is_null_move, is_prose, result_of, split_sign,
+    first_moves, glyph_of, is_closing_remark, is_move, is_null_move, is_prose, result_in, result_of,
+    split_sign,
 };
 use super::{NULL_MOVE, Record, Token, Turn, ply_of};
 use crate::rules::game::after_null_move;
@@ -267,8 +268,7 @@ impl<'a> Line<'a> {
 
     /// Whether a `0-0` that ends the game says that both sides lost. A warning says where it could be either.
     fn is_forfeit(&mut self, record: &Record, before: &[Lexeme<'_>]) -> bool {
-        let tagged =
-            record.tag("Result").and_then(|tag| result_of(tag.as_bytes())).filter(|result| result != "*");
+        let tagged = record.tag("Result").and_then(result_in).filter(|result| result != "*");
         if before.last().is_some_and(|last| last.kind == Kind::Number) {
             return false;
         }

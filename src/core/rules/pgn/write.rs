@@ -1,6 +1,6 @@
 //! Writes one game, with lines of at most 79 bytes where its comments allow.
 
-use super::words::result_of;
+use super::words::result_in;
 use super::{NULL_MOVE, Record, Token, move_number, ply_of};
 use crate::rules::text::is_line_end;
 
@@ -26,7 +26,7 @@ impl Record {
         }
         writer.tokens(&line);
         if self.outro.is_empty() {
-            let result = self.tag("Result").and_then(|result| result_of(result.as_bytes()));
+            let result = self.tag("Result").and_then(result_in);
             writer.word(result.as_deref().unwrap_or("*").as_bytes());
         }
         writer.tokens(&self.outro);
@@ -59,7 +59,7 @@ impl Writer {
             let mut turn: Vec<_> = turn.iter().collect();
             if let [Token::Move { .. }, notes @ ..] = &mut turn[..] {
                 notes.sort_by_key(|note| match note {
-                    Token::Sign(sign) if result_of(sign).is_some() => 3,
+                    Token::Sign(sign) if str::from_utf8(sign).ok().and_then(result_in).is_some() => 3,
                     Token::Variation(_) | Token::Unread(_) => 2,
                     _ => u8::from(matches!(note, Token::Comment(_) | Token::LineComment(_))),
                 });
