@@ -15,7 +15,7 @@ NATIVE := target/native
 PORTABLE := target/release
 WASM := wasm32-unknown-unknown
 CLIPPY := $(CARGO) clippy --locked
-TOOL_TESTS := training:: fuzz:: openbench:: manual::
+TEST_TOOLS := $(CARGO) test --locked --features training,tune --package candor
 
 # The targets that run the engine build it first, unless ENGINE names another build.
 BUILT := $(if $(ENGINE),,build)
@@ -39,7 +39,8 @@ pgo:
 # First what ships, and then the tools. The tablebase tests count as ignored unless CANDOR_SYZYGY names their files.
 test:
 	$(CARGO) test --locked -- $(if $(CANDOR_SYZYGY),--include-ignored --skip on_a_million)
-	$(CARGO) test --locked --package candor --features training,tune --lib --tests -- $(TOOL_TESTS)
+	$(TEST_TOOLS) --lib --test binary -- training:: fuzz:: openbench:: manual::
+	$(TEST_TOOLS) --test training
 
 lint:
 	$(CARGO) fmt --all --check

@@ -89,7 +89,9 @@ class Search(NamedTuple):
     def tables(self) -> list[Table]:
         def table(plies: str, confidence: str, rows: str) -> Table:
             cells = re.findall(r"(\w+)=(#?)(-?\d+)", rows)
-            scores: dict[str, Score] = {move: Mate(int(value)) if mate else Cp(int(value)) for move, mate, value in cells}
+            scores: dict[str, Score] = {
+                move: Mate(int(value)) if mate else Cp(int(value)) for move, mate, value in cells
+            }
             return Table(int(plies), float(confidence), scores)
 
         found = (

@@ -37,7 +37,9 @@ def perft(programs: Sequence[str], shakmaty: str, rounds: int) -> None:
             output, seconds = piped(program, [f"position fen {fen}", f"go perft {depth}", "ucinewgame"])
             return int(output.split()[-1]), seconds - piped(program, ["ucinewgame"])[1]
         started = time.perf_counter()
-        return int(subprocess.check_output([shakmaty, str(depth), fen]).split()[-1]), time.perf_counter() - started
+        return int(
+            subprocess.check_output([shakmaty, str(depth), fen]).split()[-1]
+        ), time.perf_counter() - started
 
     paths, seconds = 0, [0.0, 0.0, 0.0]
     for fen, depth in PERFTS:

@@ -18,7 +18,7 @@ use crate::cli::flags::{EncodingFlag, EngineFlags, JobsFlag};
 use crate::cli::interrupt;
 use crate::files::lines::tell;
 use crate::pgn::{PieceKind, Pieces, Record};
-use crate::review::{Coaching, Detail, Effort, GameReview, Reviewer, Sides, Summary, VERSION, side_of};
+use crate::review::{Detail, Effort, GameReview, PageParts, Reviewer, Summary, VERSION, side_of};
 use crate::web::page;
 use crate::{Control, Engine};
 
@@ -72,13 +72,6 @@ impl Args {
         };
         Reviewer::new(engines, effort, detail)
     }
-}
-
-#[derive(serde::Serialize)]
-struct PageRecord<'a> {
-    #[serde(flatten)]
-    review: &'a GameReview,
-    coaching: Option<Sides<Coaching>>,
 }
 
 /// The games in which `--player` has no part.
@@ -178,9 +171,10 @@ pub fn run(args: Args) -> Result<()> {
             }
         };
         summary.add(&review);
-        review.judgements_mut().for_each(|judgement| judgement.pack_tree(&Deflate));
+        let parts = page.is_some().then(|| PageParts::new(&review, &Deflate));
         let has_work = review.complete || !review.moves.is_empty();
         if args.json {
+            review.judgements_mut().for_each(|judgement| judgement.pack_tree(&Deflate));
             let opening = if games - strangers.games == 1 {
                 format!("{{\"version\":{VERSION},\"games\":[")
             } else {
@@ -192,12 +186,8 @@ pub fn run(args: Args) -> Result<()> {
             let text = review.puzzles(player);
             puzzles.write(text.as_bytes(), !text.is_empty())?;
         }
-        if let Some(page) = &mut page {
-            review.judgements_mut().for_each(|judgement| {
-                judgement.trim();
-                judgement.pack_table(&Deflate);
-            });
-            page.add(&PageRecord { review: &review, coaching: Coaching::of_sides(&review) }, has_work)?;
+        if let Some((page, parts)) = page.as_mut().zip(parts) {
+            page.add(&parts.record(review), has_work)?;
         }
     }
     progress.finish_and_clear();

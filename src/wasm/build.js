@@ -62,7 +62,7 @@ function writePackage(engine) {
   writeFileSync(`${NPM}/package.json`, JSON.stringify({ ...manifest, version }, null, 2));
 }
 
-const modules = { rules: compiled("rules", "", ["-Oz"]), engine: compiled("engine", "engine", [...WITHOUT_BINDGEN, ...ASYNCIFY, "-O2"]) };
+const modules = { rules: compiled("rules", "", ["-Oz"]), engine: compiled("engine", "engine", [...WITHOUT_BINDGEN, ...ASYNCIFY, "-O1"]) };
 for (const folder of [SITE, NPM]) {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);

@@ -25,8 +25,8 @@ const GAMES = `[White "${MARKUP}"]\n[Black "Réti"]\n\n1. e4 {${MARKUP}} e5 (1..
 const LOST_KNIGHT = '#moves [data-key="move-22"]';
 const reviewed = writePage(["review", "-", "--depth", "3"], Buffer.from(GAMES));
 const review = (name, use, screen = DESKTOP) => test(name, () => visit(reviewed.url, screen, use));
-const judgements = () => [...readFileSync(reviewed.path, "utf8").matchAll(/^<script class="record"[^>]*>(.*)<\/script>$/gm)]
-  .flatMap(([, json]) => JSON.parse(json).moves ?? []).filter(({ table }) => table);
+const records = () => [...readFileSync(reviewed.path, "utf8").matchAll(/^<script class="record"[^>]*>(.*)<\/script>$/gm)]
+  .map(([, json]) => JSON.parse(json)).filter(({ moves }) => moves);
 const choose = (page, number) => page.select("#games select", String(number));
 
 for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
@@ -97,6 +97,7 @@ review("a move's score has one sign everywhere", async (page) => {
   await press(page, "Search tree");
   await shows(page, ".legend", "Scores are for White");
   assert.match((await layer(page, 2)).find((node) => node.startsWith("Nxe4")), / \+\d/);
+  await shows(page, ".meaning", /^Number \d\d? of [23]\d,/);
   assert.ok(!(await layer(page, 3)).some((node) => node.includes("≥")));
 });
 
@@ -114,7 +115,7 @@ review("a missed mate, a null move and a broken game are told truly", async (pag
 });
 
 test("the pages mark moves by the review's own rule", () => {
-  const tables = judgements().map(({ table }) => JSON.parse(inflateSync(Buffer.from(table, "base64"))));
+  const tables = records().flatMap(({ tables }) => JSON.parse(inflateSync(Buffer.from(tables, "base64")))).filter(Boolean);
   assert.ok(tables.length > 20);
   for (const rows of tables) assert.deepEqual(rows.map((row) => [faultOf(row, rows[0]), pointsLost(row, rows[0])]), rows.map(({ mark, lost }) => [mark, lost]));
 });
@@ -139,7 +140,7 @@ review("a mistake is tried again, and each try is judged at once", async (page) 
   await shows(page, "#lesson-text", "a6 is a blunder");
   await shows(page, "#verdict", "mate in 1");
   assert.deepEqual([await arrows(page, "threat"), await arrows(page, "best"), await countInView(page, ".row, .better")], [["h5f7"], [], 0]);
-  const best = judgements().find(({ san, ply }) => san === "Nf6" && ply === 5).best.uci;
+  const best = records()[0].moves.find(({ san, ply }) => san === "Nf6" && ply === 5).best.uci;
   await move(page, best);
   await shows(page, "#lesson-text", "is the best move");
   assert.match(await pieceOn(page, best.slice(2)), /^black/);

@@ -6,10 +6,11 @@ import tempfile
 import unittest
 from pathlib import Path
 
-import candor
 import pandas as pd
 from distributed import Client, WorkerPlugin
 from test_module import FENS, examples
+
+import candor
 
 DEPTH = 3
 
@@ -35,7 +36,12 @@ class Recipe(unittest.TestCase):
         exec(examples()[1], names)
         fens = [*FENS, "no position", None, *FENS[:3]]
         pd.DataFrame({"fen": fens}).to_parquet(folder / "fens.parquet")
-        cluster = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+        cluster = {
+            "n_workers": 2,
+            "threads_per_worker": 1,
+            "host": "127.0.0.1",
+            "dashboard_address": "127.0.0.1:0",
+        }
         with Client(**cluster, silence_logs=100) as client:
             client.register_plugin(DiesOnce(folder))
             names["score_parquet"](folder / "fens.parquet", folder / "scores", DEPTH, parts=9)

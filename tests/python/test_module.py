@@ -12,11 +12,12 @@ import unittest
 from itertools import count, islice, repeat
 from pathlib import Path
 
-import candor
 import chess
 import chess.engine
 import chess.pgn
 import chess.variant
+
+import candor
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = str(Path(sys.executable).with_name("candor"))
@@ -36,7 +37,13 @@ class Scores(unittest.TestCase):
             head = [expected.get(name) for name in ("fen", "depth", "confidence", "ending")]
             self.assertEqual([table.fen, table.depth, table.confidence, table.ending], head)
             for move, row in zip(table.moves, expected["moves"], strict=True):
-                flat = {"cp": None, "mate": None} | row | row["score"] | row["odds"] | {"pv": " ".join(row["pv"])}
+                flat = (
+                    {"cp": None, "mate": None}
+                    | row
+                    | row["score"]
+                    | row["odds"]
+                    | {"pv": " ".join(row["pv"])}
+                )
                 self.assertEqual(move._asdict(), {name: flat[name] for name in move._fields})
 
     def test_no_earlier_call_changes_them(self):
@@ -49,7 +56,11 @@ class Scores(unittest.TestCase):
         board = chess.Board("6k1/8/8/8/8/8/8/KQ6 b - - 0 1")
         for uci in ["g8h8", "b1b2", "h8g8", "b2b1", "g8h8", "b1b2", "h8g8"]:
             board.push_uci(uci)
-        for position, is_drawn in [(board, True), (chess.pgn.Game.from_board(board).end(), True), (board.fen(), False)]:
+        for position, is_drawn in [
+            (board, True),
+            (chess.pgn.Game.from_board(board).end(), True),
+            (board.fen(), False),
+        ]:
             [back] = [move for move in candor.score(position, depth=2).moves if move.uci == "b2b1"]
             self.assertEqual(back.cp == 0, is_drawn)
 
@@ -78,10 +89,14 @@ class Results(unittest.TestCase):
         names = {"print": lambda *_: None}
         exec(examples()[0], names)
         frame = names["frame"]
-        self.assertEqual((frame.loc[0].iloc[0]["mate"], len(frame.loc[1]), str(frame["cp"].dtype)), (2, 29, "Int64"))
+        self.assertEqual(
+            (frame.loc[0].iloc[0]["mate"], len(frame.loc[1]), str(frame["cp"].dtype)), (2, 29, "Int64")
+        )
 
     def test_a_move_is_explained(self):
-        explained = candor.explain(moves=["e4", "e5", "Bc4", "Nc6", "Qh5"], move=chess.Move.from_uci("g8f6"), depth=4)
+        explained = candor.explain(
+            moves=["e4", "e5", "Bc4", "Nc6", "Qh5"], move=chess.Move.from_uci("g8f6"), depth=4
+        )
         self.assertEqual((explained.move.kind, explained.move.mate), ("allows_mate", -1))
         self.assertEqual(len(explained.to_pandas()), len(explained.moves))
         self.assertIn("Qxf7#", explained._repr_html_())

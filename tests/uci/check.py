@@ -16,10 +16,10 @@ import subprocess
 import sys
 import threading
 import time
-import tomllib
 from typing import Any
 
 import chess
+import tomllib
 
 PATIENCE = 10
 

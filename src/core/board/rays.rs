@@ -56,17 +56,21 @@ impl Rays {
     }
 }
 
-#[inline(never)]
+#[cfg_attr(target_arch = "x86_64", inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline(always))]
 fn fill(straight: u64, diagonal: u64, empty: u64) -> [[u64; 4]; 2] {
-    let towards = |side: usize, lane: usize| {
-        let (mut reached, mut open) = ([straight, diagonal][lane / 2], empty & LANDINGS[side][lane]);
-        for steps in [1, 2, 4] {
-            reached |= open & shift(reached, side, steps * STEPS[lane]);
-            open &= shift(open, side, steps * STEPS[lane]);
+    let mut rays = [[0; 4]; 2];
+    for side in 0..2 {
+        for lane in 0..4 {
+            let (mut reached, mut open) = ([straight, diagonal][lane / 2], empty & LANDINGS[side][lane]);
+            for steps in [1, 2, 4] {
+                reached |= open & shift(reached, side, steps * STEPS[lane]);
+                open &= shift(open, side, steps * STEPS[lane]);
+            }
+            rays[side][lane] = shift(reached, side, STEPS[lane]) & LANDINGS[side][lane];
         }
-        shift(reached, side, STEPS[lane]) & LANDINGS[side][lane]
-    };
-    std::array::from_fn(|side| std::array::from_fn(|lane| towards(side, lane)))
+    }
+    rays
 }
 
 const fn shift(set: u64, side: usize, by: u64) -> u64 {

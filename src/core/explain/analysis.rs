@@ -38,6 +38,9 @@ pub struct Depth {
     pub confidence: f64,
     /// Every legal move, best first.
     pub moves: Vec<Candidate>,
+    /// Where a saved page leaves moves out: the places from 0 of those that it keeps, and then the number of all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ranks: Vec<usize>,
 }
 
 /// A move of a table.
@@ -161,7 +164,14 @@ impl Depth {
             time_ms: table.elapsed.as_millis(),
             confidence: rounded_confidence(table),
             moves: table.lines.iter().filter_map(|line| Candidate::new(game, line, best, traced)).collect(),
+            ranks: Vec::new(),
         }
+    }
+
+    pub(crate) fn keep(&mut self, is_kept: impl Fn(usize, &Candidate) -> bool) {
+        let (count, ranked) = (self.moves.len(), std::mem::take(&mut self.moves).into_iter().enumerate());
+        (self.ranks, self.moves) = ranked.filter(|(rank, candidate)| is_kept(*rank, candidate)).unzip();
+        self.ranks.push(count);
     }
 
     /// The leading move.
@@ -223,6 +233,10 @@ impl Candidate {
     pub(crate) fn shorten(&mut self, plies: usize) {
         self.line.truncate(plies);
         self.pv.truncate(plies);
+        for Reply { line, pv, .. } in &mut self.replies {
+            line.truncate(plies - 1);
+            pv.truncate(plies - 1);
+        }
     }
 }
 

@@ -12,6 +12,20 @@ macro_rules! specialised {
 }
 pub(crate) use specialised;
 
+/// Evaluates a bulky step of the search that does not search itself. In WebAssembly that is a call, since all code
+/// around a deeper search is slowed by being able to suspend.
+macro_rules! apart {
+    ($work:expr) => {
+        match () {
+            #[cfg(target_family = "wasm")]
+            () => $crate::platform::specialised!($work),
+            #[cfg(not(target_family = "wasm"))]
+            () => $work,
+        }
+    };
+}
+pub(crate) use apart;
+
 #[inline(always)]
 pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]

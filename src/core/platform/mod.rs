@@ -17,7 +17,7 @@ pub use std::time::Instant;
 pub use dispatch::instructions;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use dispatch::is_modern;
-pub(crate) use dispatch::{dispatch, specialised};
+pub(crate) use dispatch::{apart, dispatch, specialised};
 pub(crate) use memory::{HugeSlice, OwnLine, prefetch};
 pub(crate) use pool::Pool;
 pub(crate) use table_files::{is_shortage, tablebase_reader};

@@ -9,7 +9,7 @@ use super::accuracy::{self, chances, tenths};
 use super::findings::Finding;
 use super::mark::{Mark, ONLY_MOVE_POINTS};
 use super::phase::Phase;
-use super::tree::pruned_tree;
+use super::tree::{folded_tree, pruned_tree};
 use crate::engine::{Line, Value};
 use crate::explain::reason::{Reason, centipawns};
 use crate::explain::{Analysis, Certainty, Step, uci_line};
@@ -58,7 +58,7 @@ pub struct Standing {
 }
 
 /// A move with its score and its line.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Choice {
     /// Its names.
@@ -72,7 +72,7 @@ pub struct Choice {
 }
 
 /// A line of play.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Moves {
     /// In SAN.
     pub line: Vec<String>,
@@ -81,7 +81,7 @@ pub struct Moves {
 }
 
 /// A move that could have been played.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Row {
     /// The move, with the mover's score.
@@ -180,11 +180,20 @@ impl Judgement {
         self.tree.iter_mut().for_each(|tree| tree.pack(packer));
     }
 
-    /// Leaves only what a saved page shows.
-    pub fn trim(&mut self) {
-        if let Some(Bulk::Plain(rows)) = &mut self.table {
-            *rows = Row::brief(std::mem::take(rows), self.mark.is_some());
-        }
+    /// As much of the table as a saved page shows.
+    pub(super) fn brief_table(&self) -> Option<Vec<Row>> {
+        Some(self.table()?.iter().map(|row| row.clone().brief(self.mark.is_some())).collect())
+    }
+
+    /// Likewise of the tree, in which the move was `played`.
+    pub(super) fn brief_tree(&self, played: &Step) -> Option<Analysis> {
+        let Some(Bulk::Plain(tree)) = &self.tree else { return None };
+        Some(folded_tree(tree, [played, &self.best.step]))
+    }
+
+    /// Leaves only what a saved page shows besides those two.
+    pub(super) fn trim(&mut self) {
+        (self.table, self.tree) = (None, None);
         self.reason = self.reason.clone().brief(self.mark.is_some());
         self.refutation.cut(PAGE_PLIES.max(self.reason.refutation.len()));
         self.best.moves.cut(PAGE_PLIES);
@@ -234,12 +243,9 @@ impl Moves {
 }
 
 impl Row {
-    fn brief(rows: Vec<Row>, has_lesson: bool) -> Vec<Self> {
-        let brief = |Row { mut choice, reason, bound, depth, lost, mark }: Row| {
-            choice.moves.cut(PAGE_PLIES.max(1 + reason.refutation.len()));
-            Row { choice, bound, depth, lost, mark, reason: reason.brief(has_lesson) }
-        };
-        rows.into_iter().map(brief).collect()
+    fn brief(mut self, has_lesson: bool) -> Self {
+        self.choice.moves.cut(PAGE_PLIES.max(1 + self.reason.refutation.len()));
+        Self { reason: self.reason.brief(has_lesson), ..self }
     }
 
     /// The played move and its rival have their deep scores. That search also showed no other move to beat the rival.

@@ -12,7 +12,7 @@ use super::solved::within_book;
 use super::worker::Worker;
 use crate::board::Move;
 use crate::eval::{MAX_EVALUATION, corrected, fade};
-use crate::platform::specialised;
+use crate::platform::{apart, specialised};
 
 impl Worker<'_> {
     /// Fail-soft alpha-beta. `PV` nodes have an open window, and keep their best line.
@@ -41,7 +41,7 @@ impl Worker<'_> {
         if let Some(mv) = node.entry.best_move {
             self.anticipate(node.board, mv);
         }
-        self.assess(node);
+        apart!(self.assess(node));
         if self.selective {
             node.depth += self.revise_depth::<PV>(node);
             if !PV && let Some(score) = self.prune_node(node) {
@@ -53,13 +53,13 @@ impl Worker<'_> {
         let first_alpha = node.alpha;
         let mut tried = Tried::new();
         let mut picker = Picker::all(node.entry.best_move);
-        while let Some(mv) = picker.next(&self.memory.histories, &self.stack, node.board, node.ply) {
+        while let Some(mv) = apart!(picker.next(&self.memory.histories, &self.stack, node.board, node.ply)) {
             if Some(mv) == node.excluded {
                 continue;
             }
             node.moves_tried += 1;
             let merit = self.memory.histories.merit(&self.stack, node.board, node.ply, mv);
-            match self.prune_move::<PV>(node, mv, merit) {
+            match apart!(self.prune_move::<PV>(node, mv, merit)) {
                 Verdict::Search => {}
                 Verdict::Skip => continue,
                 Verdict::SkipQuiets => {
@@ -92,7 +92,7 @@ impl Worker<'_> {
         if !PV && self.selective && node.best_score >= node.beta {
             node.best_score = node.best_score.softened_by_depth(node.beta, node.depth);
         }
-        self.record::<PV>(node, first_alpha, &tried);
+        apart!(self.record::<PV>(node, first_alpha, &tried));
         node.best_score
     }
 
@@ -100,7 +100,7 @@ impl Worker<'_> {
     pub(super) fn settle_or_recall<const PV: bool>(&mut self, node: &mut Node) -> Option<Score> {
         // `or_else` would not be inlined.
         match self.settle::<PV>(node) {
-            None => self.probe_hash::<PV>(node),
+            None => apart!(self.probe_hash::<PV>(node)),
             settled => settled,
         }
     }

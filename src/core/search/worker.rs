@@ -13,6 +13,7 @@ use super::score::{Depth, MAX_PLY, Score};
 use super::shared::Shared;
 use super::stack::{Stack, Step};
 use crate::board::{Board, Move, Past};
+use crate::platform::apart;
 
 /// Nodes between looks at the clock: a fraction of a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -113,7 +114,7 @@ impl<'a> Worker<'a> {
         frame.step = Step::new(board, mv);
         frame.history_slot = Histories::quiet_slot(board, mv);
         let mut child = *board;
-        self.memory.evaluator.push(child.play(mv));
+        self.memory.evaluator.push(apart!(child.play(mv)));
         self.memory.corrections.prefetch(&self.stack, &child, ply + 1);
         self.past.push(board);
         self.nodes += u64::from(!self.aborted);

@@ -80,7 +80,11 @@ def review(game: Position, *, jobs: int | None = None, **limits: "Unpack[Limits]
 
 
 def _whole(name: str, value: object) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not 0 < int(value) <= GREATEST[name]:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, numbers.Integral)
+        or not 0 < int(value) <= GREATEST[name]
+    ):
         raise ValueError(f"{name} must be a whole number from 1 to {GREATEST[name]}, not {value!r}")
     return int(value)
 
@@ -94,7 +98,9 @@ def _settings(limits: Limits, is_single: bool) -> str:
     given: dict[str, Any] = dict(limits)
     for name, value in given.items():
         if name not in Limits.__annotations__:
-            raise TypeError(f"unexpected keyword {name!r}; a search takes {', '.join(Limits.__annotations__)}")
+            raise TypeError(
+                f"unexpected keyword {name!r}; a search takes {', '.join(Limits.__annotations__)}"
+            )
         if value is None:
             continue
         if name == "seconds":
@@ -132,7 +138,9 @@ def _ask(request: object, limits: Limits) -> str:
         return _take(crew, stacklevel=4)
 
 
-def _stream(positions: Iterable[Position], threads: int, settings: str, keeps_errors: bool) -> Iterator[Table]:
+def _stream(
+    positions: Iterable[Position], threads: int, settings: str, keeps_errors: bool
+) -> Iterator[Table]:
     # Each position's index, and its fault if it was never submitted.
     waiting: deque[tuple[int, ValueError | None]] = deque()
 

@@ -25,14 +25,22 @@ def board(fen: str, uci: str) -> str:
         shapes.append(f'<rect x="{40 * x}" y="{40 * y}" width="40" height="40" fill="{shade}"/>')
         if piece != ".":
             place, fill = f'x="{40 * x + 20}" y="{40 * y + 33}"', "#fff" if piece.isupper() else "#222"
-            shapes.append(f'<text {place} fill="{fill}" stroke="#222">{GLYPHS[piece.lower()]}{AS_TEXT}</text>')
+            shapes.append(
+                f'<text {place} fill="{fill}" stroke="#222">{GLYPHS[piece.lower()]}{AS_TEXT}</text>'
+            )
     style = 'font-size="36" text-anchor="middle" stroke-width="1.6" paint-order="stroke"'
-    return f'<svg width="320" height="320" role="img" aria-label="{escape(fen)}" {style}>{"".join(shapes)}</svg>'
+    return (
+        f'<svg width="320" height="320" role="img" aria-label="{escape(fen)}" {style}>{"".join(shapes)}</svg>'
+    )
 
 
 def drawn(fen: str, uci: str, about: str, titles: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     def row(tag: str, cells: Sequence[object]) -> str:
-        return "<tr>" + "".join(f'<{tag} style="text-align:left">{escape(str(it))}</{tag}>' for it in cells) + "</tr>"
+        return (
+            "<tr>"
+            + "".join(f'<{tag} style="text-align:left">{escape(str(it))}</{tag}>' for it in cells)
+            + "</tr>"
+        )
 
     table = f"<table><thead>{row('th', titles)}</thead><tbody>{''.join(row('td', it) for it in rows)}</tbody></table>"
     turn = "" if not fen else "White to move. " if " w " in fen else "Black to move. "

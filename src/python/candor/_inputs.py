@@ -1,4 +1,4 @@
-"""Positions and games as callers hold them. python-chess's are known by their shape, so it need not be installed."""
+"""Positions and games as callers hold them. python-chess's are known by shape, without importing it."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol

@@ -1,4 +1,4 @@
-"""What the searches return: plain values that can be compared, pickled, put into pandas and shown in a notebook."""
+"""What the searches return: values that compare, pickle, go into pandas and draw themselves in a notebook."""
 
 import json
 from collections.abc import Iterable
@@ -136,7 +136,9 @@ class Table(Result):
 
     def _repr_html_(self) -> str:
         about = self.error or self.ending or f"Depth {self.depth}, confidence {self.confidence:.0%}."
-        rows = [(it.san, score_text(it.cp, it.mate), it.plies, f"{it.win / 1000:.0%}", it.pv) for it in self.moves]
+        rows = [
+            (it.san, score_text(it.cp, it.mate), it.plies, f"{it.win / 1000:.0%}", it.pv) for it in self.moves
+        ]
         best = self.moves[0].uci if self.moves else ""
         return drawn(self.fen, best, about, ["move", "score", "plies", "win", "line"], rows)
 
@@ -158,7 +160,9 @@ class Explanation(Result):
         def move(row: dict[str, Any]) -> ExplainedMove:
             score, reason = row["score"], row["reason"]
             figures = score.get("cp"), score.get("mate"), row["depth"], row["behind"]
-            return ExplainedMove(row["uci"], row["san"], *figures, reason["kind"], reason["text"], " ".join(row["line"]))
+            return ExplainedMove(
+                row["uci"], row["san"], *figures, reason["kind"], reason["text"], " ".join(row["line"])
+            )
 
         table = answer["table"]
         moves = tuple(map(move, table["moves"]))
@@ -173,7 +177,9 @@ class Explanation(Result):
 
     def _repr_html_(self) -> str:
         rows = [(it.san, score_text(it.cp, it.mate), it.reason) for it in self.moves]
-        return drawn(self.fen, self.move.uci, f"{self.move.san}: {self.move.reason}", ["move", "score", "reason"], rows)
+        return drawn(
+            self.fen, self.move.uci, f"{self.move.san}: {self.move.reason}", ["move", "score", "reason"], rows
+        )
 
 
 @dataclass(frozen=True)
@@ -217,7 +223,9 @@ class Review(Result):
             return f"{move.ply // 2 + 1}{'...' if move.ply % 2 else '.'} {move.san}{move.mark or ''}"
 
         sides = [("White", self.white_accuracy), ("Black", self.black_accuracy)]
-        about = ", ".join(f"{self.tags.get(side, side)} {value}%" for side, value in sides if value is not None)
+        about = ", ".join(
+            f"{self.tags.get(side, side)} {value}%" for side, value in sides if value is not None
+        )
         rows = [(name(it), score_text(it.cp, it.mate), it.reason if it.mark else "") for it in self.moves]
         worst = max((move for move in self.moves if move.lost), key=lambda move: move.lost or 0, default=None)
         about = f"Accuracy: {about}." + (f" The board shows {name(worst)}" if worst else "")

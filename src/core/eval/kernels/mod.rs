@@ -15,7 +15,8 @@ use super::head::{HeadRow, SUMS};
 use super::network::{Block, FEATURE_UNIT, LANES, NarrowBlock, RELATION_LANES};
 
 const CEILING: i16 = FEATURE_UNIT as i16;
-pub const TILE_BLOCKS: usize = RELATION_LANES / LANES;
+/// WebAssembly's vectors are narrow, and may have only sixteen registers under them.
+pub const TILE_BLOCKS: usize = RELATION_LANES / LANES / if cfg!(target_family = "wasm") { 2 } else { 1 };
 
 type Tile = [Block; TILE_BLOCKS];
 type NarrowTile = [NarrowBlock; TILE_BLOCKS];
@@ -235,12 +236,14 @@ pub fn combine_narrow<'a>(
 
 /// Written out, since a loop would keep the sums in memory.
 #[inline(always)]
-fn tilewise([a, b, c, d]: Tile, row: &NarrowTile, operation: impl Fn(i16, i16) -> i16 + Copy) -> Tile {
+fn tilewise(sums: Tile, row: &NarrowTile, operation: impl Fn(i16, i16) -> i16 + Copy) -> Tile {
     [
-        lanewise(a, widen(&row[0]), operation),
-        lanewise(b, widen(&row[1]), operation),
-        lanewise(c, widen(&row[2]), operation),
-        lanewise(d, widen(&row[3]), operation),
+        lanewise(sums[0], widen(&row[0]), operation),
+        lanewise(sums[1], widen(&row[1]), operation),
+        #[cfg(not(target_family = "wasm"))]
+        lanewise(sums[2], widen(&row[2]), operation),
+        #[cfg(not(target_family = "wasm"))]
+        lanewise(sums[3], widen(&row[3]), operation),
     ]
 }
 

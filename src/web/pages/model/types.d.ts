@@ -33,6 +33,8 @@ interface Depth {
   time_ms: number;
   confidence: number;
   moves: Candidate[];
+  /** Where a saved page leaves moves out: the places of those that it keeps, and then the number of all. */
+  ranks?: number[];
 }
 
 interface Analysis {

@@ -3,7 +3,7 @@
 import { boardPart } from "../board/part.js";
 import { statusPart } from "../board/status.js";
 import { ROOT, gameFrom } from "../model/game.js";
-import { PACKED_JOBS } from "../model/packed.js";
+import { unpack } from "../model/packed.js";
 import { playerName, tagValue } from "../model/pgn.js";
 import { wholeReview } from "../model/results.js";
 import { initialState, reduce } from "../model/state.js";
@@ -43,7 +43,7 @@ function gameIn({ number, fen, tags, comment, moves: line }) {
   return gameFrom({ id: String(number), created: 0 }, { fen, tags: Object.entries(tags), outro: [], result, moves, plies: line.length });
 }
 
-/** @type {(GameReview | { summary: Summary })[]} The last may have been cut off by a full disk. */
+/** @type {(GameReview & Record<"tables" | "trees", string> | { summary: Summary })[]} The last may have been cut off by a full disk. */
 const records = [...document.querySelectorAll("script.record")].flatMap((record) => {
   try {
     return [JSON.parse(record.textContent ?? "")];
@@ -53,10 +53,24 @@ const records = [...document.querySelectorAll("script.record")].flatMap((record)
 });
 const reviewed = records.filter((record) => "number" in record);
 
+/**
+ * A game's tables are packed together, and so are its trees. A move names its own by the game's place and its index.
+ * @param {"tables" | "trees"} kind
+ */
+function unpacking(kind) {
+  const unpacked = new Map();
+  return async function* (/** @type {{ packed: string }} */ { packed }) {
+    const [place, index] = packed.split(" ").map(Number);
+    if (!unpacked.has(place)) unpacked.set(place, unpack(reviewed[place][kind]));
+    yield (await unpacked.get(place))[index];
+  };
+}
+
 if (reviewed.length) {
   const games = Object.fromEntries(reviewed.map((record) => [record.number, gameIn(record)]));
-  const reviews = Object.fromEntries(reviewed.map((record) => {
+  const reviews = Object.fromEntries(reviewed.map((record, place) => {
     const game = games[record.number];
+    record.moves.forEach((move, index) => (move.table = move.tree = `${place} ${index}`));
     return [game.id, wholeReview(game, record, "saved")];
   }));
   /** @type {View} */
@@ -71,7 +85,7 @@ if (reviewed.length) {
   runPage(reduce(initialState({ page: "review", games, reviews, views, current: String(reviewed[0].number) }), "visit", placeInAddress()), [
     addressPart, keysPart, controlsPart, gamesPart, boardPart, statusPart, graphPart, playersPart, lessonPart, verdictPart, moveListPart,
     tablePart, treePart, coachingPart(summary?.coaching?.name),
-  ], PACKED_JOBS);
+  ], { table: unpacking("tables"), tree: unpacking("trees") });
 } else {
   for (const id of ["review", "open-summary", "nothing"]) byId(id).hidden = id !== "nothing";
 }

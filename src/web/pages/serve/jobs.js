@@ -2,7 +2,7 @@
 
 import { gameFrom, stepsTo } from "../model/game.js";
 import { mateIn } from "../model/marks.js";
-import { PACKED_JOBS, unpack } from "../model/packed.js";
+import { unpack } from "../model/packed.js";
 import { annotationsOf, writePgn } from "../model/pgn.js";
 import { html } from "../shell/dom.js";
 import { ask, stream } from "./api.js";
@@ -48,9 +48,11 @@ async function lastRows(request, signal) {
   return rows;
 }
 
-/** @type {Jobs} */
+/** @type {Omit<Jobs, "tree">} */
 export const JOBS = {
-  ...PACKED_JOBS,
+  async *table({ packed }) {
+    yield await unpack(packed);
+  },
 
   async *position(want, signal) {
     yield await ask("game", played(want), signal);

@@ -30,14 +30,15 @@ export function lineThrough({ depth, answer }, path) {
 function meaning({ depth, answer, isLast, ply }, path) {
   const [best, here] = [depth.moves[0], answer || !isLast ? " at this depth" : ""];
   const origin = answer ? " The score and the line here are the deeper search’s." : "";
-  if (path.length === 0) return `${counted(depth.moves.length, "legal move")}, each with an exact score.${origin}`;
+  const count = depth.ranks?.at(-1) ?? depth.moves.length;
+  if (path.length === 0) return `${counted(count, "legal move")}, each with an exact score.${origin}`;
   const rank = depth.moves.findIndex((move) => move.uci === path[0].uci);
   const move = depth.moves[rank];
   if (path.length === 1) {
     const behind = move.behind === null ? "worse than" : `${(move.behind / 100).toFixed(2)} behind`;
     const gap = scoreText(move.score) === scoreText(best.score) ? "level with" : behind;
     const first = answer && answer.uci !== move.uci ? `Ahead at this depth, but a deeper search prefers ${answer.san}.` : `The best move${here}.`;
-    const place = rank ? `Number ${rank + 1} of ${depth.moves.length}, ${gap} ${best.san}${here}.` : first;
+    const place = rank ? `Number ${(depth.ranks?.[rank] ?? rank) + 1} of ${count}, ${gap} ${best.san}${here}.` : first;
     const standing = move.depth > depth.depth ? `${place} Searched to depth ${move.depth}.` : place;
     if (move.ending) return `${standing} ${capitalised(move.ending)}.`;
     if (move.pv?.length === 1) return `${standing} Only captures were tried in reply, and none beat standing still.`;

@@ -1,7 +1,7 @@
 // Where the tree's boxes and edges go: the root, its candidates and their replies, left to right.
 
 export const BOX_HEIGHT = 24;
-// The review page keeps just so many of a review's shallower depths.
+// The review page keeps just so many.
 const SHOWN_CANDIDATES = 5;
 const SHOWN_REPLIES = 3;
 /** In a low window, the last candidates make way for the cut-off replies of the first. */

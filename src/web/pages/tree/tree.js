@@ -180,6 +180,7 @@ export class Tree {
     const { boxes, width, height } = layOutTree(depth, options);
     this.#boxes = boxes;
     this.#expand.textContent = this.#expanded ? "Show top five" : "Expand full search";
+    this.#expand.hidden = Boolean(depth.ranks);
     this.#canvas.classList.toggle("expanded", this.#expanded);
     this.#drawing.setAttribute("width", String(width));
     this.#drawing.setAttribute("height", String(height));
