@@ -175,5 +175,5 @@ fn many_threads_reach_the_depth_of_one_on_the_same_few_nodes() {
 #[test]
 fn the_search_and_its_tables_keep_their_signatures() {
     assert_eq!(measure::bench(12).map(|(_, outcome)| outcome.nodes).sum::<u64>(), 918_731);
-    assert_eq!(measure::table_signature(), (0, 0));
+    assert_eq!(measure::table_signature(), (680_865, 0xac66_98cf));
 }

@@ -35,7 +35,8 @@ async function workOn(page) {
       await move(page, "g7g6");
       await shows(page, '#lesson[data-outcome="right"]');
     }
-    await click(page, "#lesson-next");
+    await page.focus("#lesson-next");
+    await keys(page, "Enter");
   }
   await hides(page, "#lesson");
   assert.deepEqual(asked.sort(), ["2. f3??", "3… Nf6??"]);

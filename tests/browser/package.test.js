@@ -10,7 +10,7 @@ const options = { skip: !HOSTS.includes("site") };
 
 test("it searches exactly as the native engine does, and quit lets it finish", options, () => {
   const input = "bench\nposition startpos moves d2d4\ngo depth 9\nquit\n";
-  const untimed = (output) => output.replace(/ \d+ nps| nps \d+| time \d+/g, "");
+  const untimed = (output) => output.replace(/ \d+ nps$| nps \d+| time \d+/gm, "");
   const [own, native] = [[process.execPath, ["target/npm/command.js"]], [CANDOR, []]].map(([program, words]) => {
     return untimed(execFileSync(program, words, { input, encoding: "utf8" }));
   });

@@ -6,9 +6,11 @@ import { shows } from "./user.js";
 
 const STARTS = { server: startServer, site: () => startHost("site", { isWatched: true }) };
 export const HOSTS = (process.env.HOSTS ?? "server site").split(" ");
+/** A pattern for the names of those that run on the site too, where time is short. */
+const ON_SITE = new RegExp(process.env.ON_SITE ?? "");
 
 export function served(name, use, screen = DESKTOP, hosts = HOSTS) {
-  for (const host of hosts.filter((each) => HOSTS.includes(each))) {
+  for (const host of hosts.filter((each) => HOSTS.includes(each) && (each !== "site" || ON_SITE.test(name)))) {
     test(`${host}: ${name}`, async () => {
       const held = { server: await STARTS[host]() };
       try {

@@ -42,9 +42,10 @@ def drawn(fen: str, uci: str, about: str, titles: Sequence[str], rows: Iterable[
             + "</tr>"
         )
 
-    table = f"<table><thead>{row('th', titles)}</thead><tbody>{''.join(row('td', it) for it in rows)}</tbody></table>"
+    body = "".join(row("td", cells) for cells in rows)
     turn = "" if not fen else "White to move. " if " w " in fen else "Black to move. "
     return (
         f'<div style="display:flex;flex-wrap:wrap;gap:1em">{board(fen, uci) if fen else ""}'
-        f'<div style="flex:1 1 20em;max-height:320px;overflow:auto"><p>{turn}{escape(about)}</p>{table}</div></div>'
+        f'<div style="flex:1 1 20em;max-height:320px;overflow:auto"><p>{turn}{escape(about)}</p>'
+        f"<table><thead>{row('th', titles)}</thead><tbody>{body}</tbody></table></div></div>"
     )

@@ -132,7 +132,8 @@ class Table(Result):
 
     def __repr__(self) -> str:
         scores = " ".join(f"{move.san}={score_text(move.cp, move.mate)}" for move in self.moves)
-        return f"<Table {self.error or f'depth={self.depth} confidence={self.confidence} {scores or self.ending}'}>"
+        about = f"depth={self.depth} confidence={self.confidence} {scores or self.ending}"
+        return f"<Table {self.error or about}>"
 
     def _repr_html_(self) -> str:
         about = self.error or self.ending or f"Depth {self.depth}, confidence {self.confidence:.0%}."
