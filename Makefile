@@ -1,4 +1,4 @@
-# `make` builds ./candor for this machine. docs/development.md describes the targets.
+# `make` builds ./candor for this machine. docs/contribute.md describes the targets.
 
 EXE ?= candor
 CARGO ?= cargo

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Fuzzes READERS (all of tests/fuzz) for FUZZ_SECONDS (600) each, and stops at the first find.
+# Fuzzes READERS (all of tests/fuzz) for FUZZ_SECONDS (600) each, and stops at the first find. It needs a C++
+# compiler. Fix the fault, and move its input from target/fuzz to tests/fuzz/READER, where `make test` replays it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 host=$(rustc --print host-tuple)

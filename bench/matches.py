@@ -1,6 +1,24 @@
 """The matches behind `make match`, `levels`, `gauntlet` and `sprt`. Usage: matches.py KIND CANDOR
 
-Settings come from the environment; docs/development.md lists them.
+match     against OPPONENT (stockfish): 100 games at 3+0.03
+gauntlet  against each of OPPONENTS (the PEERS below that are installed): 100 games each
+levels    Hard against Normal, and Max against Hard: 100 and 20 games, without adjudication
+sprt      against the revision BASE (HEAD) or the binary OPPONENT: ELO0=0, ELO1=15, at 2+0.02
+
+GAMES              played as pairs from one opening
+TC                 a clock such as 10+0.1 or 40/60, or a limit such as nodes=5000 or st=0.1
+BOOK, SEED         openings in EPD or PGN, taken in random order; by default from `genfens`
+OPTIONS            Candor's, as NAME=VALUE; both sides start from one thread, Hash 16, no book, no pondering
+OPPONENT_OPTIONS   the other side's
+CONCURRENCY        games at once (all cores); lower it for engines with more threads, or that ponder
+ADJUDICATE=0       plays dead draws and lost games to their end
+CHESS960=1         plays Chess960, from random start positions unless BOOK is given
+STRICT=1           fails at fastchess's first warning about either engine
+PONDER=1           lets both sides ponder, in cutechess-cli
+PGN                a new file for the games of match or sprt, in place of one in target/matches
+RUNNER             fastchess or cutechess-cli; RUNNER_ARGS holds more arguments for it
+
+The opponent's forfeits are left out of the score, and Candor's own count.
 """
 
 import os

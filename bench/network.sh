@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# The whole recipe from the shipped network to the next. See docs/training.md.
+# The whole recipe from the shipped network to the next. See docs/train-a-network.md.
 # Run again after an interruption, it goes on where it stopped.
+# PARENT is the network to grow, or `random`. NETWORK is the new file. TRAIN_FLAGS override the recipe's options, and
+# TRAINER names a build with the feature `training`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-: "${TEACHER:?name the network file of Stockfish 17.1; docs/training.md says how to get it}"
+: "${TEACHER:?name the network file of Stockfish 17.1; docs/train-a-network.md says how to get it}"
 : "${PARENT:=src/core/eval/candor.nnue}" "${NETWORK:=target/network/candor.nnue}" "${POSITIONS:=500000000}" "${SEED:=1}"
 recipe=(--width 512 --relation-width 256 --king-buckets 8 --head
     --batch-size 32768 --learning-rate 0.0004 --weight-decay 0.03 --decay 0.8)

@@ -1,6 +1,8 @@
 """How good a one-second table is: its leader's loss, and its order of moves. Usage: ordering.py CANDOR
 
 Beside it stand the same engine without tables, a peer's MultiPV and, if BASELINE names one, another build.
+JUDGE searches each move alone with NODES (200000). The leader's loss is how far the move played lies behind
+the judge's best, up to 200 centipawns. A pair counts if its moves differ by 30, and one is within 200 of it.
 """
 
 import itertools

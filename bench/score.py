@@ -2,6 +2,7 @@
 
 Both start each position from a clean state, and take turns on the same positions. The peer is also timed
 without `ucinewgame`, which is faster but lets one position's scores depend on those before it.
+It needs Linux. It takes OPPONENT, ROUNDS, POSITIONS, PARTS, and CLOCK=cpu for a busy machine.
 """
 
 import os

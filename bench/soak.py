@@ -1,6 +1,8 @@
 """Plays Candor against itself under many settings, and fails at the first fault. Usage: soak.py CANDOR
 
 Games are played in batches, and a batch that this very binary has passed is not played again.
+Each setting gets GAMES (200); SYZYGY adds tablebases, cutechess-cli pondering, and xboard games under it.
+Leave the machine idle: at 1+0.01, a freeze of a tenth of a second loses a game on time.
 """
 
 import hashlib

@@ -1,7 +1,10 @@
 """Tunes the search's numbers by SPSA: many short matches between two opposite nudges of them all.
 
-Usage: spsa.py CANDOR, a build with the feature `tune`. Settings come from the environment;
-docs/development.md lists them.
+Usage: spsa.py CANDOR, a build with the feature `tune`. It plays GAMES (20000) at TC (nodes=10000), and ends
+with lines for params.rs. After a few thousand games about half of each change is noise, so take a part of it.
+
+PARAMETERS is a regular expression for the start of the names to tune. STATE (target/matches/spsa.json) keeps
+the progress. BOOK, OPTIONS, SEED and CONCURRENCY are as for matches.py.
 """
 
 import json

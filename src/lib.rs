@@ -45,5 +45,5 @@ pub use cli::{run, run_with};
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("CANDOR_BUILD"));
 
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
+#[doc = include_str!("../docs/use-from-rust.md")]
+struct Manual;

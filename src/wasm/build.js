@@ -57,7 +57,7 @@ function writePackage(engine) {
   const version = run(cargo, "pkgid", "--package", "candor-wasm").trim().split("@").at(-1);
   for (const name of manifest.files.filter((/** @type {string} */ name) => name !== "candor.wasm")) cpSync(`src/wasm/${name}`, `${NPM}/${name}`);
   cpSync("LICENSE", `${NPM}/LICENSE`);
-  cpSync("docs/website.md", `${NPM}/README.md`);
+  cpSync("docs/put-it-on-the-web.md", `${NPM}/README.md`);
   writeFileSync(`${NPM}/candor.wasm`, engine);
   writeFileSync(`${NPM}/package.json`, JSON.stringify({ ...manifest, version }, null, 2));
 }

@@ -4,7 +4,7 @@ use crate::process::converse;
 
 #[test]
 fn the_reference_gives_each_option_with_its_default_and_range() {
-    let reference = include_str!("../../docs/uci.md").replace('`', "");
+    let reference = include_str!("../../docs/speak-uci.md").replace('`', "");
     let introduction = converse("uci");
     let options =
         introduction.iter().filter_map(|line| line.strip_prefix("option name ")?.split_once(" type "));
@@ -18,6 +18,6 @@ fn the_reference_gives_each_option_with_its_default_and_range() {
             _ => String::new(),
         };
         let row = format!("| {name} | {columns}");
-        assert!(reference.contains(&row), "docs/uci.md lacks a row that starts {row}");
+        assert!(reference.contains(&row), "docs/speak-uci.md lacks a row that starts {row}");
     }
 }

@@ -26,7 +26,7 @@ MATED = "7k/6Q1/6K1/8/8/8/8/8 b - - 0 1"
 
 
 def examples():
-    return re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    return re.findall(r"```python\n(.*?)```", (ROOT / "docs/use-from-python.md").read_text(), re.DOTALL)
 
 
 class Scores(unittest.TestCase):

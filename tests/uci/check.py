@@ -7,7 +7,7 @@ A case's `send` lines are written in order, then stdin closes. "<wait S>" pauses
 Optional keys: best (allowed last moves), score (regex on the last score), expect and
 forbid (regexes on the output), seconds ([least, most] until exit), tables (least number
 of root tables in the last search, or "all" for one at every depth).
-Every search is also held to the rules of docs/uci.md: see `check_search`.
+Every search is also held to the rules of docs/speak-uci.md: see `check_search`.
 """
 
 import queue

@@ -1,4 +1,14 @@
 //! Which kind of piece bears on which piece: the network's second set of inputs (threat inputs).
+//!
+//! Each names a side, a kind, a target and the target's square. The attacker's square is left out, so all of a kind are
+//! found at once. They cost a third of the search's speed, and gained 29 Elo (7 to 51) in 333 games.
+//!
+//! | Kind | Targets |
+//! | --- | --- |
+//! | 0 to 4 | What the side's pawns, knights, bishops, rooks or queens attack or defend: any piece but their own king, and empty squares beside the enemy king. |
+//! | 5 | The pieces beside its king. |
+//! | 6 | Its passed pawns, and the pieces on the files in front of them. |
+//! | 7 | Its pawns, and enemy knights and bishops on its first five ranks, where it has no pawn on a neighbouring file that is level with them or behind. |
 
 use shakmaty::{Bitboard, ByColor, Color};
 

@@ -1,4 +1,7 @@
 //! How likely a table's leading move is to be the engine's choice still, six plies deeper than it was searched.
+//!
+//! It is fitted to uniform and graded tables, against a separate search with a cleared hash and no tables. Deeper tables
+//! than the fit's are extrapolated.
 
 use crate::search::{Depth, Score};
 

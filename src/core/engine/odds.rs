@@ -1,4 +1,9 @@
 //! What a score means: centipawns, and the odds of a win, draw and loss (WDL).
+//!
+//! The chance of a win is 1 / (1 + exp(−c × asinh((score − a) / (b × c)))): a logistic curve whose tails `c` widens, because
+//! upsets are commoner than a plain one allows. `a` and `b` are piecewise linear in the root's material, so scaling never
+//! reorders moves. Centipawns are 100 × score / `a` up to +100. Beyond that they follow `LEADS`, drawn so that as many
+//! positions of club-level games lie past each score as by Stockfish 19's searches.
 
 use shakmaty::Role;
 

@@ -1,4 +1,37 @@
-//! The network's file format (see docs/network.md).
+//! The network's file format.
+//!
+//! All numbers are little-endian. With W the width, K the highest king bucket plus one, and B the output buckets:
+//!
+//! | Offset | Type | Holds |
+//! | --- | --- | --- |
+//! | 0 | 8 bytes | `CANDORNN` |
+//! | 8 | u16 | The format version, 1. |
+//! | 10 | u16 | The architecture, 3. In 2, the fields from offset 22 are zero, and in 1 those from 20. |
+//! | 12 | u32 | The CRC-32 of every byte from offset 16 on. |
+//! | 16 | u16 | W: a multiple of 32, up to 4096. |
+//! | 18 | u16 | B: 1 to 32. A position of n pieces uses output (n − 1) × B / 32, rounded down. |
+//! | 20 | u16 | R: the neurons, from the first, that take relations. A multiple of 128 up to W. |
+//! | 22 | u16 | 1 with a head, or 0. |
+//! | 24 | u16 | The length of the origin. |
+//! | 26 | 6 bytes | Zero. |
+//! | 32 | 32 × u8 | The bucket, below 32, for each square of one's own king: a1 to d1, a2 to d2, and so on. |
+//! | 64 | K × 768 × W × i16 | Feature weights, in 255ths. |
+//! | | W × i16 | Feature biases, in 255ths. |
+//! | | B × 2 × W × i16 | Output weights, in 64ths and within ±127: the side to move's, then its opponent's. |
+//! | | B × i32 | Output biases, in units of 1 / (255 × 64). |
+//! | | 12,288 × R × i8 | Relation weights, in 255ths. |
+//! | | B × W/2 × 16 × 4 × i8 | With a head, its first weights, in 128ths and within ±64: for each four neurons, the side to move's first, their weights in each sum. |
+//! | | B × 1,104 × f32 | With a head, within ±100: 32 weights from each plain and then each squared sum, those 32 neurons' biases and output weights, and the 16 sums' biases. |
+//! | | UTF-8 | The origin: a line of JSON from each run of training. |
+//!
+//! A piece's input is number 768 × bucket + 64 × piece + square. Pieces 0 to 5 are one's own pawn to king and 6 to 11 the
+//! opponent's; squares run from a1 = 0 as that side sees them.
+//!
+//! A relation's number is 1,536 × kind + 128 × target + square, plus 64 if
+//! it is the opponent's. Targets are 0 for a king or an empty square and 2, 4, 6, 8 and 10 for pawn to queen, plus 1 for a piece of
+//! the side whose relation it is.
+//!
+//! All clipping is to 0…1, and an output of 1 is a score of 400 in the search's units.
 
 use std::fmt;
 

@@ -1,5 +1,14 @@
 //! Book draws: positions that a side cannot win, however far ahead. A search would shuffle in them for ever
 //! without seeing that. Each rule names a defence that nothing can disturb.
+//!
+//! | ending | rule |
+//! | --- | --- |
+//! | king and pawn against king | solved when Candor is built; a win is scored by its distance to promotion |
+//! | rook pawns against a bare king | drawn if the king holds the corner, or stands in their way |
+//! | the same, with bishops that miss the corner | drawn if the king holds the corner |
+//! | a locked wall of pawns | drawn if king and bishops can never get at an enemy pawn, and the other king has two safe squares |
+//! | a queen against a rook's or bishop's pawn on its seventh rank | drawn if its king is by the corner and the queen's is far off |
+//! | only a knight, bishops of one colour, or two knights against a bare king | drawn unless the search finds a mate |
 
 use shakmaty::attacks::{king_attacks, queen_attacks};
 use shakmaty::{Bitboard, Color, File, Rank, Role, Square};

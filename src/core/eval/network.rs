@@ -1,4 +1,9 @@
-//! The network's shape and its quantised weights (see docs/network.md).
+//! The network's shape and its quantised weights.
+//!
+//! Each side sees the board from its own back rank, mirrored so that its king stands on files a to d. The king's square
+//! picks a set of first weights, and the piece count a set of all later ones. The hidden sums, clipped and squared, give the
+//! output. A head adds a second path: the clipped sums, in bytes, to 16 sums, each of which goes on both plain and squared
+//! to 32 neurons.
 
 use bytemuck::{Pod, Zeroable};
 use shakmaty::{Color, Piece, Square};

@@ -11,7 +11,7 @@ use crate::board::samples::random_game;
 use crate::board::tests::board;
 use crate::board::{Board, MoveKind};
 
-/// The numbers of the relations that `viewer` sees, by the words of docs/network.md.
+/// The numbers of the relations that `viewer` sees, by the words of `board/relations.rs` and `file.rs`.
 fn plain_relations(board: &Board, viewer: Color) -> Vec<usize> {
     let board = board.to_setup().board;
     let king = |side| board.king_of(side).unwrap();
@@ -48,7 +48,7 @@ fn plain_relations(board: &Board, viewer: Color) -> Vec<usize> {
     numbers
 }
 
-/// The network as docs/network.md describes it, with no accumulators and no kernels.
+/// The network as `file.rs` describes it, with no accumulators and no kernels.
 fn from_scratch(network: &Network, board: &Board) -> i32 {
     let weight = |layer: &[Block], index: usize| i64::from(bytemuck::cast_slice::<_, i16>(layer)[index]);
     let (width, bucket) = (network.shape.width, network.shape.output_bucket(board.piece_count()));

@@ -1,4 +1,11 @@
 //! Winning chances and accuracy by the formulas that Lichess publishes, so that the figures mean what players know.
+//!
+//! | Figure | Formula |
+//! | --- | --- |
+//! | winning chances | 100 / (1 + e^(−0.00368208 × centipawns)); a mate, or a lead of over 10 pawns, counts as 10 pawns |
+//! | a move's accuracy | 103.1668 × e^(−0.04354 × points lost) − 3.1669, plus 1, within 0 to 100 |
+//! | a side's, in a game or a phase | halfway between the harmonic mean and a mean that weighs each move by how much the graph swings around it |
+//! | a player's, over games | the mean of those |
 
 use crate::engine::Value;
 use crate::explain::reason::centipawns;

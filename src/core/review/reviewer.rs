@@ -1,4 +1,7 @@
 //! Spends a game's time: a short search of every position, then longer ones where a mark is in doubt.
+//!
+//! Every position first gets a quarter of a move's budget. The rest goes, in five rounds, to the positions on which a
+//! doubtful mark rests, each time three times as long.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -1,4 +1,20 @@
 //! Plays down to a rating: tables of few nodes, then a chance pick among the last one's real scores.
+//!
+//! A rating sets four things:
+//!
+//! - **Nodes.** After a set number of nodes no deeper root table is begun, and one thread searches, so a rating plays
+//!   alike on every machine. A tighter limit still holds, be it a clock, `Budget` or a word of `go`: the top
+//!   ratings want up to some 240,000 nodes a move, so in the fastest games they fall short.
+//! - **Temperature.** The move is picked by chance from the last root table, and one that scores a temperature less
+//!   than another is picked 1/e times as often. So small mistakes are common, large ones rare, and games vary,
+//!   even after `ucinewgame`.
+//! - **Habits.** Below about 2200, while the board is nearly full and it has a minor piece to bring out, chance decides only how great
+//!   an error may be. Among the moves that make at most a slightly greater one it prefers those that opening principles teach: centre pawns, knights and bishops, castling.
+//! - **A second look.** From about 2200, several moves are picked that way, and an ordinary search of them alone,
+//!   again of limited nodes, chooses one. It prints nothing, and is far cheaper than a deeper table.
+//!
+//! The temperature falls to zero over 30 moves without a capture or pawn move, so won games get finished. Against a bare
+//! king it is low, so a queen mates from 800 and a rook from 1200. `make ratings` checks `DIAL`.
 
 mod habits;
 

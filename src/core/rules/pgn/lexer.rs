@@ -1,6 +1,6 @@
 //! Cuts PGN into lexemes, dropping only the space between them.
 
-use super::words::result_of;
+use super::results::result_of;
 use crate::rules::text::is_line_end;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

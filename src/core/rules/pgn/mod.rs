@@ -19,6 +19,7 @@ mod faults;
 mod lexer;
 mod movetext;
 mod parse;
+mod results;
 mod split;
 #[cfg(test)]
 mod tests;

@@ -5,10 +5,8 @@ use shakmaty::{Chess, Move, Position};
 
 use super::faults::{Fault, MAX_NESTING, PgnError, PgnWarning};
 use super::lexer::{Kind, Lexeme, lexemes};
-use super::words::{
-    first_moves, glyph_of, is_closing_remark, is_move, is_null_move, is_prose, result_in, result_of,
-    split_sign,
-};
+use super::results::{result_in, result_of};
+use super::words::{first_moves, glyph_of, is_closing_remark, is_move, is_null_move, is_prose, split_sign};
 use super::{NULL_MOVE, Record, Token, Turn, ply_of};
 use crate::rules::game::after_null_move;
 use crate::rules::notation::bare_move;

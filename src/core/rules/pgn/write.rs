@@ -1,6 +1,6 @@
 //! Writes one game, with lines of at most 79 bytes where its comments allow.
 
-use super::words::result_in;
+use super::results::result_in;
 use super::{NULL_MOVE, Record, Token, move_number, ply_of};
 use crate::rules::text::is_line_end;
 

@@ -1,4 +1,4 @@
-// The JSON that the binary hands to the pages. docs/explain.md and docs/api.md describe it.
+// The JSON that the binary hands to the pages. docs/explain-a-move.md and docs/call-the-server.md describe it.
 
 type Side = "white" | "black";
 type Mark = "!" | "?!" | "?" | "??" | null;
