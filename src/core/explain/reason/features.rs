@@ -97,7 +97,7 @@ impl Name {
         match self {
             Self::Ending | Self::KingAttack | Self::QueenTrade => Bitboard::EMPTY,
             Self::AdvancedPawn => passed_pawns(board, enemy, Rank::Sixth),
-            Self::PassedPawn => passed_pawns(board, enemy, Rank::First),
+            Self::PassedPawn => passed_pawns(board, enemy, Rank::Third),
             Self::Castling => {
                 let is_tucked =
                     their_rank(king) == Rank::Eighth && !(File::D..=File::F).contains(&king.file());

@@ -125,7 +125,7 @@ impl Comparison<'_> {
     /// Whether the mover is behind, on the board or in the trade under way, by about as much as the best move takes.
     fn is_owed(&self, haul: &Haul) -> bool {
         let behind = self.behind_in_trade().max(-lead(&self.best.positions[0], self.mover));
-        haul.from == 0 && behind >= (haul.net - 1).max(1)
+        haul.from == 0 && behind >= haul.net - i32::from(haul.net >= 3)
     }
 
     pub(super) fn gain(&self, Claim { haul, certainty }: &Claim) -> String {
@@ -152,7 +152,12 @@ impl Comparison<'_> {
                 .with_threat(self.against(Kind::AllowsPromotion, text, moves, Facts::default()), goal);
         }
         let motif = Motif::find(&self.own, haul.side, haul, None);
-        let verb = if *certainty == Certainty::Forced { "Loses" } else { "Leads to the loss of" };
+        let uncounted = moves[..haul.from].iter().filter_map(|own| own.capture()).map(worth).sum::<i32>();
+        let verb = match *certainty {
+            _ if uncounted - self.behind_in_trade() >= haul.net => "Gives back",
+            Certainty::Forced => "Loses",
+            _ => "Leads to the loss of",
+        };
         let loses = format!("{verb} {}", phrases::material(haul));
         let text = match &motif {
             Some(Motif { name: Name::Hanging, deed, .. }) => format!("Leaves {deed} hanging: {line}"),

@@ -416,3 +416,36 @@ fn every_claim_about_searched_lines_holds_on_the_board() {
     kinds.dedup();
     assert!(kinds.len() >= 8, "{kinds:?}");
 }
+
+#[test]
+fn nothing_is_called_prevented_won_back_or_lost_that_is_not() {
+    for (fen, best, own, untrue) in [
+        (
+            "r2qkbnr/ppp1p3/2n2p2/6p1/2PPp2p/6B1/PP1NPPPP/R2QKB1R w KQkq - 0 10",
+            ("d5 hxg3 dxc6 Rxh2 cxb7 Rb8 Rg1 gxf2+ Kxf2 f5", -318),
+            ("Nxe4 hxg3 e3 gxf2+ Nxf2 e6 c5 Qd7 Bc4 f5", -419),
+            "prevents",
+        ),
+        (
+            "r1bqk2r/ppp3p1/2n2n1p/2bp1P2/4p1PN/1PN5/PBPP1P1P/R2QKB1R w KQkq - 2 9",
+            ("d4 Bxd4 Bb5 O-O Bxc6 Bxc3+ Bxc3 bxc6 Ng6 Re8", 124),
+            ("Qe2 Nd4 Qd1 Nd7 Ng6 Nf3+ Ke2 Nde5 Nxe5 Nxe5 Nxe4 dxe4 Bxe5", -97),
+            "prevents",
+        ),
+        (
+            "rn1q1rk1/ppp2ppp/3p1n2/6B1/3pP3/2P2B2/P1P2PPP/R2Q1RK1 w - - 0 11",
+            ("e5 dxe5 Bxb7 Nbd7 Bxa8 Qxa8 cxd4 Ne4 Be3 Qc6 dxe5 Nxe5", 412),
+            ("cxd4 Nbd7 Bf4 Nb6 a4 a5 Re1 Nfd7 Bg3 Rb8", 208),
+            "back",
+        ),
+        (
+            "r1bqk2r/pp3pb1/6pp/2ppP3/4p1n1/1PN1P3/PBP2PPP/R2QKB1R w KQkq - 1 12",
+            ("Qxd5 O-O Qxd8 Rxd8 Nxe4 Nxe5 Nxc5 Bf5 Nxb7 Rdb8", 154),
+            ("Nxd5 O-O Be2 Nxe5 O-O Bf5 c4 Nf3+ Bxf3 Bxb2", 0),
+            "loss of",
+        ),
+    ] {
+        let text = said(fen, (best.0, Centipawns(best.1)), (own.0, Centipawns(own.1)));
+        assert!(!text.contains(untrue), "{text}");
+    }
+}

@@ -18,6 +18,11 @@ pub fn mating_move(position: &Chess) -> Option<Move> {
     legal_moves(position).into_iter().find(|&played| is_mate(&after(position, played)))
 }
 
+/// Whether two moves go the same way, whatever they take.
+fn is_like(one: Move, other: Move) -> bool {
+    (one.from(), one.to()) == (other.from(), other.to())
+}
+
 /// Whether a move reaches `goal` against any defence, with so many more moves of its side at most.
 fn works(position: &Chess, played: Move, goal: Goal, more: i32) -> bool {
     position.is_legal(played) && (0..=more).any(|moves| goal.is_forced(&after(position, played), 2 * moves))
@@ -68,7 +73,8 @@ impl Comparison<'_> {
         let verb = if tries { "does not stop" } else { "ignores" };
         loss.text += &format!(" The move {verb} {}'s threat of {}.", side_name(!self.mover), threat.san);
         let parried = &self.best.positions[1];
-        loss.is_parried = !parried.is_check() && !works(parried, reply, goal, more);
+        let comes_anyway = self.best.moves.iter().skip(1).step_by(2).take(2).any(|&it| is_like(it, reply));
+        loss.is_parried = !parried.is_check() && !comes_anyway && !works(parried, reply, goal, more);
         loss.facts.threat = Some(threat);
         loss
     }
@@ -79,7 +85,9 @@ impl Comparison<'_> {
         let Some((&reply, passed)) = self.own.moves.get(1).zip(after_null_move(self.game.position())) else {
             return false;
         };
-        let is_playable = |position: &Chess| position.is_legal(reply) && exchange(position, reply) >= 0;
+        let is_playable = |position: &Chess| {
+            legal_moves(position).into_iter().any(|it| is_like(it, reply) && exchange(position, it) >= 0)
+        };
         let is_quiet = !best.is_capture() && !position.is_check() && !reply.is_capture();
         is_quiet && is_playable(&passed) && is_playable(&self.own.positions[1]) && !is_playable(position)
     }
