@@ -6,6 +6,7 @@ use shakmaty::Position;
 use super::reason::Reason;
 use super::wording::{Step, uci_line};
 use crate::engine::{self, Bound, Control, Engine, Event, Limits, Outcome, Report, RootScores, Value};
+use crate::platform::with_deep_stack;
 use crate::rules::{Game, legal_moves};
 
 /// Raised when a field is removed or changes its meaning, but not when one is added.
@@ -149,9 +150,11 @@ impl Depth {
     /// With a reason for every move.
     pub fn explained(game: &Game, table: &Report, traced: bool) -> Self {
         let mut depth = Self::new(game, table, traced);
-        for (candidate, line) in depth.moves.iter_mut().zip(&table.lines) {
-            candidate.reason = Some(Reason::new(game, &table.lines[0], line));
-        }
+        with_deep_stack(|| {
+            for (candidate, line) in depth.moves.iter_mut().zip(&table.lines) {
+                candidate.reason = Some(Reason::new(game, &table.lines[0], line));
+            }
+        });
         depth
     }
 

@@ -4,6 +4,8 @@ use serde::Serialize;
 use shakmaty::fen::Epd;
 use shakmaty::{Chess, EnPassantMode, Position};
 
+use crate::platform::with_deep_stack;
+
 /// No named position has fewer men, so an ending never waits for the list to be read.
 const FEWEST_MEN: usize = 20;
 
@@ -23,7 +25,8 @@ impl Opening {
             return None;
         }
         let epd = Epd::from_position(position, EnPassantMode::PseudoLegal).to_string();
-        let named = esca::openings::lookup(&esca::Position::from_fen(&epd).ok()?)?;
+        // Unoptimised, that crate copies whole tables onto the stack.
+        let named = with_deep_stack(|| esca::openings::lookup(&esca::Position::from_fen(&epd).ok()?))?;
         Some(Self { eco: named.eco, name: named.name })
     }
 

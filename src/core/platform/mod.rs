@@ -21,7 +21,7 @@ pub(crate) use dispatch::{apart, dispatch, specialised};
 pub(crate) use memory::{HugeSlice, OwnLine, prefetch};
 pub(crate) use pool::Pool;
 pub(crate) use table_files::{is_shortage, tablebase_reader};
-pub(crate) use threads::{Latch, has_deep_stack};
+pub(crate) use threads::{Latch, has_deep_stack, with_deep_stack};
 pub use threads::{cores, ensure_room, spawn};
 #[cfg(target_family = "wasm")]
 pub use wasm_clock::Instant;

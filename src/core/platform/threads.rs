@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::io;
+use std::panic::resume_unwind;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
@@ -17,6 +18,24 @@ thread_local! {
 
 pub fn has_deep_stack() -> bool {
     IS_DEEP.get()
+}
+
+/// Does `work` on a stack that holds it: the caller's if that is known to, or if no thread can be had.
+pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let (mut work, mut result) = (Some(work), None);
+    if !has_deep_stack() {
+        thread::scope(|scope| {
+            let started = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
+                IS_DEEP.set(true);
+                work.take().map(|work| work())
+            });
+            result = started.ok().and_then(|it| it.join().unwrap_or_else(|cause| resume_unwind(cause)));
+        });
+    }
+    match work {
+        Some(work) => work(),
+        None => result.expect("the thread has done the work"),
+    }
 }
 
 /// How many threads this process can run at once.

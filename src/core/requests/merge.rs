@@ -8,6 +8,7 @@ use crate::engine::{Bound, Line, Odds, Value};
 use crate::explain::merge::{self, Table};
 use crate::explain::reason::Reason;
 use crate::explain::{Certainty, Step, uci_line};
+use crate::platform::with_deep_stack;
 use crate::rules::Game;
 
 const MAX_CENTIPAWNS: u32 = 20_000;
@@ -79,7 +80,7 @@ pub fn merge(request: &MergeRequest) -> Result<Merged> {
         pv: uci_line(&game, &line.moves),
         reason: table.reason(&game, line),
     };
-    Ok(Merged(Rows { depth: table.depth, rows: table.lines.iter().map(row).collect() }))
+    Ok(Merged(Rows { depth: table.depth, rows: with_deep_stack(|| table.lines.iter().map(row).collect()) }))
 }
 
 impl Known {

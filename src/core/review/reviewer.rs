@@ -18,7 +18,7 @@ use super::phase::Phase;
 use crate::engine::{Bound, Control, Engine, Event, Limits, Line, RootScores};
 use crate::explain::Analysis;
 use crate::explain::reason::exchange;
-use crate::platform::{Instant, Pool};
+use crate::platform::{Instant, Pool, with_deep_stack};
 use crate::rules::pgn::Record;
 use crate::rules::{Game, legal_moves};
 
@@ -116,6 +116,16 @@ impl<'a> Reviewer<'a> {
     /// Reviews a game and writes the notes into it. After a stop, the moves not yet reached stay as they were.
     /// `progress` is told the part that is done.
     pub fn review(
+        &mut self,
+        number: usize,
+        record: &mut Record,
+        control: &Control,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> GameReview {
+        with_deep_stack(|| self.study(number, record, control, progress))
+    }
+
+    fn study(
         &mut self,
         number: usize,
         record: &mut Record,
