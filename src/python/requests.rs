@@ -1,10 +1,10 @@
 //! What Python asks, and the JSON that `results.py` reads.
 
 use candor::explain::{Analysis, Depth, Step, rounded_confidence, uci_line};
-use candor::pgn::{PieceKind, Pieces, Record, Turn};
+use candor::pgn::{PieceKind, Pieces, Record, Turn, move_words};
 use candor::review::{Detail, Effort, Reviewer};
 use candor::shakmaty::Move;
-use candor::{Control, Engine, Error, Game, Line, Value};
+use candor::{Control, Ending, Engine, Error, Game, Line, Value};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -58,12 +58,14 @@ impl Position {
         let read = fen.map(|fen| Game::from_fen(&fen, chess960)).transpose();
         let (mut game, dropped) = read.map_err(|cause| format!("bad FEN: {cause}"))?.unwrap_or_default();
         warnings.extend(dropped.iter().map(ToString::to_string));
-        let mut record = Record::new(&[], game.clone(), &[]);
-        for text in moves {
+        let (start, mut turns) = (game.clone(), Vec::new());
+        for text in moves.iter().flat_map(|moves| move_words(moves)) {
             let played = (text != "0000").then(|| parse(&game, &text)).transpose()?;
             game.take_turn(played).then_some(()).ok_or("a null move leaves the king in check")?;
-            record.turns.push(Turn { played, notes: Vec::new() });
+            turns.push(Turn { played, notes: Vec::new() });
         }
+        let mut record = Record::new(&[("Result", game.ending().map_or("*", Ending::result))], start, &[]);
+        record.turns = turns;
         Ok((record, game))
     }
 }

@@ -65,14 +65,22 @@ export class Machine {
    */
   async run(name, isStopped = () => false) {
     this.#isStopped = isStopped;
+    // Short searches in a row share their slices.
+    if (performance.now() >= this.#sliceEnd) await this.#rest(0);
     for (;;) {
-      [this.#sliceEnd, this.#patience] = [performance.now() + SLICE, undefined];
+      this.#patience = undefined;
       this.#exports[name]();
       if (this.#patience === undefined) return;
       this.#exports.asyncify_stop_unwind();
-      await pause(this.#patience);
+      await this.#rest(this.#patience);
       this.#exports.asyncify_start_rewind(this.#store);
     }
+  }
+
+  /** @param {number} milliseconds */
+  async #rest(milliseconds) {
+    await pause(milliseconds);
+    this.#sliceEnd = performance.now() + SLICE;
   }
 
   /** @type {(start: number, length: number) => Uint8Array} */

@@ -38,7 +38,11 @@ async function load(name) {
 /** @type {(name: Name, address: URL, packed: Blob) => Promise<void>} The service worker would fetch it a second time. */
 async function keep(name, address, packed) {
   const cache = await caches.open(`candor ${SITE}`);
-  if (!(await cache.match(address))) await cache.put(address, new Response(packed));
+  if (!(await cache.match(address))) {
+    // In the middle of an upload, a host may answer with another version's file.
+    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await packed.arrayBuffer()));
+    if (decodeURIComponent(address.search) === `?sha256-${btoa(String.fromCharCode(...digest))}`) await cache.put(address, new Response(packed));
+  }
   if (name === "engine") await navigator.serviceWorker.register(new URL("offline.js", SITE));
 }
 

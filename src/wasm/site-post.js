@@ -5,7 +5,7 @@ import { loaded } from "./site-modules.js";
 /** In milliseconds. As from the server, an empty line this often tells long work from a hang. */
 const HEARTBEAT = 1000;
 /** These have workers of their own, so that none holds up a game. The other routes share one. */
-const OWN_WORKERS = /** @type {Record<string, number>} */ ({ game: 1, search: 1, analyse: 3, review: 1 });
+const OWN_WORKERS = /** @type {Record<string, number>} */ ({ game: 1, search: 1, analyse: 4, review: 1 });
 
 /** @typedef {{ bytes?: Uint8Array, error?: string }} News With neither, the answer is whole. */
 /** @typedef {{ worker: Worker, listeners: Map<number, (news: News) => void> }} Desk */

@@ -8,9 +8,11 @@ let compiled;
 
 async function compile() {
   const address = new URL("candor.wasm", import.meta.url);
-  if (address.protocol !== "file:") return WebAssembly.compile(await (await fetch(address)).arrayBuffer());
   // Through `process`, so that a bundler for the web never meets Node's modules.
-  return WebAssembly.compile(await /** @type {any} */ (globalThis).process.getBuiltinModule("fs").promises.readFile(address));
+  if (address.protocol === "file:") return WebAssembly.compile(await process.getBuiltinModule("fs").promises.readFile(address));
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`${address} could not be loaded: status ${response.status}`);
+  return WebAssembly.compile(await response.arrayBuffer());
 }
 
 /** @type {typeof import("./uci.d.ts").start} */
@@ -18,7 +20,11 @@ export async function start(onLine) {
   const decoder = new TextDecoder();
   // Later, so that a listener may send its next command at once, or throw, without reaching into the engine.
   const say = (/** @type {Uint8Array} */ bytes) => decoder.decode(bytes).split("\n").forEach((line) => queueMicrotask(() => onLine(line)));
-  const machine = await Machine.start(await (compiled ??= compile()), say);
+  compiled ??= compile().catch((error) => {
+    compiled = undefined;
+    throw error;
+  });
+  const machine = await Machine.start(await compiled, say);
   let [working, isOpen] = [Promise.resolve(), true];
   /** @type {(ended: Promise<void>) => void} */
   let close = () => {};

@@ -30,3 +30,13 @@ test("a stop ends a search and keeps its hash table", options, async () => {
   await engine.closed;
   assert.ok(nodes[1] < nodes[0], String(nodes));
 });
+
+test("searches that follow one another without end leave room for timers", options, async () => {
+  const { start } = await import("../../target/npm/uci.js");
+  let [answers, next] = [0, "go depth 1"];
+  const engine = await start((line) => line.startsWith("bestmove") && engine.send(++answers < 100_000 ? next : "quit"));
+  setTimeout(() => (next = "quit"), 1);
+  engine.send(next);
+  await engine.closed;
+  assert.ok(answers < 100_000);
+});

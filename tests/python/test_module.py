@@ -64,6 +64,15 @@ class Scores(unittest.TestCase):
             [back] = [move for move in candor.score(position, depth=2).moves if move.uci == "b2b1"]
             self.assertEqual(back.cp == 0, is_drawn)
 
+    def test_the_position_scored_is_the_one_that_the_caller_sees(self):
+        board = chess.Board()
+        for uci in ["e2e4", "0000", "g1f3"]:
+            board.push_uci(uci)
+        self.assertEqual(candor.score(chess.pgn.Game.from_board(board), depth=1).fen, board.fen())
+        self.assertEqual(candor.score(moves="1. e4 0000 2.Nf3", depth=1).fen, board.fen())
+        board.turn = chess.WHITE
+        self.assertEqual(candor.score(board, depth=1).fen, board.fen())
+
     def test_castling_is_written_as_the_board_reads_it(self):
         for is_960 in (False, True):
             board = chess.Board("r3k2r/8/8/8/8/8/8/R3K2R b KQkq - 0 1", chess960=is_960)
@@ -111,6 +120,9 @@ class Results(unittest.TestCase):
         self.assertEqual(reviews[0], reviews[1])
         self.assertEqual(reviews[0].moves, reviews[2].moves)
         self.assertEqual((reviews[0].to_pandas().iloc[5]["mark"], reviews[0].eco), ("??", "C23"))
+        self.assertTrue(reviews[2].pgn.rstrip().endswith("1-0"))
+        variation = game.add_variation(chess.Move.from_uci("d2d4"))
+        self.assertEqual([move.san for move in candor.review(variation, depth=1).moves], ["d4"])
         drawn = reviews[0]._repr_html_()
         self.assertTrue("<svg" in drawn and "&lt;script&gt;" in drawn and "<script>" not in drawn)
 
@@ -128,6 +140,7 @@ class Faults(unittest.TestCase):
             (lambda: candor.score(None), "a position is"),
             (lambda: candor.score(moves="e4 e4"), "illegal move e4"),
             (lambda: candor.score(chess.variant.AtomicBoard()), "atomic"),
+            (lambda: candor.score(moves=None), "moves must"),
             (lambda: candor.score(depth=-1), "depth must"),
             (lambda: candor.score(seconds=float("nan")), "seconds must"),
             (lambda: candor.score_many(FENS, syzygy="no such folder", errors="keep"), "no such folder"),

@@ -104,11 +104,7 @@ impl State {
             game.take_turn(played);
         }
         let ending = game.ending();
-        let result = match ending {
-            None => "*",
-            Some(Ending::Checkmate { winner }) => winner.fold_wb("1-0", "0-1"),
-            Some(_) => "1/2-1/2",
-        };
+        let result = ending.map_or("*", Ending::result);
         let name = |side| human.map_or("?", |human| if human == side { "Player" } else { "Candor" });
         let tags = [
             ("Event", "Casual game"),

@@ -37,6 +37,13 @@ pub enum Ending {
     DeadPosition,
 }
 
+impl Ending {
+    /// As PGN writes it, such as `1-0`.
+    pub fn result(self) -> &'static str {
+        if let Self::Checkmate { winner } = self { winner.fold_wb("1-0", "0-1") } else { "1/2-1/2" }
+    }
+}
+
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

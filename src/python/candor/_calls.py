@@ -51,8 +51,8 @@ def score_many(
 
     With `errors="keep"`, a bad position gives a table that has an `error` and no moves.
     """
-    if isinstance(positions, str) or not isinstance(positions, Iterable):
-        raise ValueError("score_many takes many positions, such as a list of FENs; score takes one")
+    if isinstance(positions, str) or hasattr(positions, "columns") or not isinstance(positions, Iterable):
+        raise ValueError("score_many takes many positions, such as a list or one column of FENs")
     if errors not in ("raise", "keep"):
         raise ValueError(f'errors must be "raise" or "keep", not {errors!r}')
     threads, settings = _threads(jobs), _settings(limits, is_single=False)

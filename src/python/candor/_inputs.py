@@ -16,7 +16,7 @@ class Board(Protocol):
 
 
 class GameNode(Protocol):
-    """A `chess.pgn.Game`, or one of its moves."""
+    """A `chess.pgn.Game`, which stands for its last position, or one of its moves."""
 
     def board(self) -> Board: ...
     def game(self) -> "GameNode": ...
@@ -27,24 +27,39 @@ Position = str | Board | GameNode
 
 def position_of(position: Any, moves: Iterable[object] = ()) -> list[object]:  # noqa: ANN401
     """A FEN, the moves from there, and whether it is known to be Chess960."""
-    later = moves.split() if isinstance(moves, str) else [str(move) for move in moves]
+    if not isinstance(moves, Iterable):
+        raise ValueError(f"moves must be text or a list, not {moves!r:.100}")
+    later = [moves] if isinstance(moves, str) else [str(move) for move in moves]
     if isinstance(position, str):
         return [position, later, False]
-    board = position.board() if hasattr(position, "game") else position
+    board = position
+    if _is_node(position):
+        board = (position.end() if position.parent is None else position).board()
     if not hasattr(board, "move_stack"):
-        raise ValueError(f"a position is a FEN, a board or a move of a game, not {position!r:.100}")
+        raise ValueError(f"a position is a FEN, a board or a game, not {position!r:.100}")
     if (variant := getattr(board, "uci_variant", "chess")) != "chess":
         raise ValueError(f"Candor plays chess and Chess960, not {variant}")
-    return [board.root().fen(), [*map(str, board.move_stack), *later], bool(board.chess960)]
+    replayed = board.root()
+    start, history = replayed.fen(), board.move_stack
+    for move in history:
+        replayed.push(move)
+    # A board that was edited, as by handing over the turn, is no longer where its moves led.
+    if history and replayed.fen() != board.fen():
+        start, history = board.fen(), []
+    return [start, [*map(str, history), *later], bool(board.chess960)]
 
 
 def game_of(game: Any) -> object:  # noqa: ANN401
     """PGN, or a position with the moves that led to it."""
     if isinstance(game, str):
         return game
-    if not hasattr(game, "game"):
+    if not _is_node(game):
         return position_of(game)
     # python-chess drops the rest of a game after a fault, and only notes it here.
     if errors := game.game().errors:
         raise ValueError(f"python-chess could not read the whole game: {errors[0]}")
-    return str(game.game())
+    return str(game.game()) if game.is_mainline() else position_of(game.end())
+
+
+def _is_node(thing: object) -> bool:
+    return callable(getattr(thing, "game", None)) and callable(getattr(thing, "board", None))

@@ -74,7 +74,7 @@ class Result:
     """Has a row for each move."""
 
     def to_pandas(self) -> "pandas.DataFrame":
-        return to_pandas([self])
+        return to_pandas(self)
 
     def _columns(self) -> tuple[str, ...]:
         raise NotImplementedError
@@ -234,12 +234,12 @@ class Review(Result):
         return drawn(fen, shown, about, ["move", "for White", "reason"], rows)
 
 
-def to_pandas(results: Iterable[Result]) -> "pandas.DataFrame":
+def to_pandas(results: Result | Iterable[Result]) -> "pandas.DataFrame":
     """A row for each move of results of one kind, indexed by the place of its result among them."""
     import pandas
 
     columns, places, rows = Table.failed("")._columns(), list[int](), list[tuple[object, ...]]()
-    for place, result in enumerate(results):
+    for place, result in enumerate([results] if isinstance(results, Result) else results):
         columns = result._columns()
         rows.extend(result._rows())
         places.extend([place] * (len(rows) - len(places)))
