@@ -128,6 +128,8 @@ impl Engine {
         });
         self.memories.truncate(if grown.is_ok() { threads } else { before });
         let shrunk = self.helpers.resize(self.memories.len() - 1);
+        // Touching the new threads' pages now keeps their faults off the clock.
+        self.helpers.run(self.memories.iter_mut().skip(before), Memory::clear, || ());
         grown.and(shrunk).map_err(|cause| Error::ThreadMemory { threads, cause })
     }
 
