@@ -18,5 +18,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/browser/*.js", "src/wasm/{build,command}.js"], languageOptions: { globals: globals.node } },
+  { files: ["tests/browser/*.js", "src/wasm/{build,command,uci}.js"], languageOptions: { globals: globals.node } },
 ];
