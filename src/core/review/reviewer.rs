@@ -138,6 +138,10 @@ impl<'a> Reviewer<'a> {
         let (effort, detail, turns) = (self.effort, self.detail, record.turns.len());
         let allowed = if effort.is_divisible() { turns as f64 } else { stops.len() as f64 * FIRST_SHARE };
         let study = Study { effort, detail, control, progress, allowed, spent: Mutex::new(0.0) };
+        // What was found is finished and judged even after a stop.
+        let unstopped = &Control::new();
+        let closing =
+            |effort| Study { effort, control: unstopped, progress: &|_| {}, spent: Mutex::new(0.0), ..study };
         let deadline = effort
             .time
             .map(|time| (Instant::now(), time * turns.div_ceil(1 + self.crew.helpers.helpers()) as u32));
@@ -149,14 +153,7 @@ impl<'a> Reviewer<'a> {
         if (1..stops.len()).contains(&findings.len()) {
             stops.truncate(findings.len() + 1);
             stops[findings.len()].played = None;
-            let effort = Effort { time: Some(WINDING_UP), ..effort };
-            let last = Study {
-                effort,
-                control: &Control::new(),
-                progress: &|_| {},
-                spent: Mutex::new(0.0),
-                ..study
-            };
+            let last = closing(Effort { time: Some(WINDING_UP), ..effort });
             findings
                 .extend(last.find(&mut self.crew, &stops, &[(findings.len(), 1.0)], None).pop().flatten());
         }
@@ -170,9 +167,7 @@ impl<'a> Reviewer<'a> {
         if detail == Detail::Trees && effort.is_divisible() {
             study.prepare_lessons(&mut self.crew, &stops, &mut findings);
         }
-        // What was found is judged even after a stop.
-        let last = Study { control: &Control::new(), progress: &|_| {}, spent: Mutex::new(0.0), ..study };
-        let (start, judgements) = last.judge(&mut self.crew, &stops, &findings);
+        let (start, judgements) = closing(effort).judge(&mut self.crew, &stops, &findings);
         GameReview::new(number, record, &stops, start, judgements)
     }
 }
