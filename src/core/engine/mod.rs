@@ -172,7 +172,8 @@ impl Engine {
     fn switch_to(&mut self, network: Arc<Network>) {
         self.memories.fill_with(|| Memory::new(network.clone()));
         self.network = network;
-        self.wipe(false);
+        // The histories are empty already, but their pages are untouched.
+        self.wipe(true);
     }
 
     /// Switches to the Syzygy tablebases in `folders`, which are separated as in `PATH`. Returns what it left out.
