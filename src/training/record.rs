@@ -104,8 +104,3 @@ pub fn pieces(record: &ChessBoard) -> impl Iterator<Item = (Piece, Square)> {
 pub fn king(record: &ChessBoard, side: Color) -> Square {
     Square::new(side.fold_wb(record.ksq, record.opp_ksq ^ 56).into())
 }
-
-pub fn to_bytes(record: &ChessBoard) -> [u8; RECORD_BYTES as usize] {
-    let bytes = bulletformat::BulletFormat::as_bytes_slice(std::slice::from_ref(record));
-    bytes.try_into().expect("one record has this size")
-}

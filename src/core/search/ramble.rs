@@ -25,13 +25,13 @@ pub struct Ramble<'a> {
 }
 
 impl Worker<'_> {
-    /// Has the search note each position that it evaluates.
-    pub fn noting(mut self, room: Vec<Board>) -> Self {
+    /// Has the search note each position that it evaluates, with its evaluation.
+    pub fn noting(mut self, room: Vec<(Board, Score)>) -> Self {
         self.observer.evaluated = Some(room);
         self
     }
 
-    pub fn into_noted(mut self) -> Vec<Board> {
+    pub fn into_noted(mut self) -> Vec<(Board, Score)> {
         self.observer.evaluated.take().unwrap_or_default()
     }
 

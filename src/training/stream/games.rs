@@ -18,7 +18,7 @@ use super::starts;
 use crate::files::book::Book;
 use crate::insides::board::{Board, Move, MoveList, Stage};
 use crate::insides::eval::network::SCORE_SCALE;
-use crate::insides::eval::{Evaluator, Kernel, embedded_network};
+use crate::insides::eval::embedded_network;
 use crate::insides::search::{
     Control, Cutoff, Depth, HashMemory, Memory, Ramble, RootMove, Score, Shared, Worker,
 };
@@ -55,21 +55,21 @@ const KEPT_OF_A_PROBE: usize = 48;
 pub struct Player<'a> {
     book: Option<&'a Book>,
     teacher: Teacher<'a>,
-    evaluator: Evaluator,
+    own_share: f32,
     memory: Memory,
     hash: HashMemory,
     rng: Rng,
     /// The searched game's position, its plies so far, and the ply at which it ends.
     game: Option<(Board, usize, usize)>,
-    evaluated: Vec<Board>,
+    evaluated: Vec<(Board, Score)>,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(weights: &'a Weights, book: Option<&'a Book>, rng: Rng) -> Result<Self> {
+    pub fn new(weights: &'a Weights, own_share: f32, book: Option<&'a Book>, rng: Rng) -> Result<Self> {
         Ok(Self {
             book,
             teacher: Teacher::new(weights),
-            evaluator: Evaluator::new(embedded_network(), Kernel::fastest(), 0),
+            own_share,
             memory: Memory::new(embedded_network()),
             hash: HashMemory::new(1)?,
             rng,
@@ -158,7 +158,7 @@ impl<'a> Player<'a> {
     }
 
     fn keep(&mut self, share: f32, records: &mut Vec<ChessBoard>) {
-        for board in self.evaluated.iter().filter(|board| !board.in_check()) {
+        for (board, own) in self.evaluated.iter().filter(|(board, _)| !board.in_check()) {
             let roll = self.rng.f32() / share;
             if roll >= 1.0 || (roll >= KEPT_OF_WIDE_GAPS && starts::material_gap(board) > WIDE_GAP) {
                 continue;
@@ -167,12 +167,14 @@ impl<'a> Player<'a> {
             if wins_material(board) {
                 continue;
             }
+            let own = (own.0 * record::CENTIPAWNS_PER_OUTPUT) as f32 / SCORE_SCALE as f32;
             let score = if board.piece_count() > TABLEBASE_PIECES {
-                teacher::centipawns(self.teacher.output(board), board)
+                let taught: f32 = teacher::centipawns(self.teacher.output(board), board).into();
+                (own - taught).mul_add(self.own_share, taught)
             } else {
-                (self.evaluator.reset(board) * record::CENTIPAWNS_PER_OUTPUT / SCORE_SCALE) as i16
+                own
             };
-            records.push(record::pack(board, score));
+            records.push(record::pack(board, score.round() as i16));
         }
     }
 }

@@ -112,7 +112,7 @@ impl Recipe {
     }
 
     pub fn target(&self) -> Target {
-        Target { score_scale: self.score_scale, result_weight: self.result_weight }
+        Target { score_scale: self.score_scale, result_weight: self.result_weight, kinship: 0.0 }
     }
 
     /// The update that follows `done` of `total`, and whether it moves the coarsely rounded weights.

@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use bulletformat::ChessBoard;
 
+use super::batch::{self, Target};
 use super::checkpoint::{self, Run};
 use super::dataset::Records;
 use super::model::Model;
 use super::recipe::Recipe;
 use super::windows::Windows;
 use crate::training::progress::{bar, say};
-use crate::training::stream::Stream;
+use crate::training::stream::{NEIGHBOURS, Stream};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 /// The stream's loss is reported each time that about so many positions have been trained on.
@@ -54,14 +55,15 @@ pub fn train(run: &mut Run, model: &mut Model, mut supply: Supply, checkpoint: &
     let bar = bar(total_steps * batch_size, "positions").with_position(run.steps_done * batch_size);
     let mut saved = Instant::now();
     while run.steps_done < total_steps {
-        let mut records = match &mut supply {
-            Supply::Stored { windows, .. } => windows.at(run.steps_done)?,
+        let (records, target) = match &mut supply {
+            Supply::Stored { windows, .. } => (batch::sort::<1>(windows.at(run.steps_done)?, &model.shape()), recipe.target()),
             Supply::Fresh { stream, .. } => {
-                stream.draw(batch_size as usize, (total_steps - run.steps_done) * batch_size)
+                let records = stream.draw(batch_size as usize, (total_steps - run.steps_done) * batch_size);
+                (batch::sort::<NEIGHBOURS>(records, &model.shape()), Target { kinship: stream.kinship, ..recipe.target() })
             }
         };
         let (step, moves_coarse) = recipe.step(run.steps_done, total_steps);
-        run.epoch_loss += model.learn(&mut records, recipe.target(), step, moves_coarse);
+        run.epoch_loss += model.learn(&records, target, step, moves_coarse);
         run.steps_done += 1;
         bar.inc(batch_size);
 

@@ -6,14 +6,12 @@ use bytemuck::{Pod, Zeroable};
 use multiversion::multiversion;
 
 use super::super::adam::Row;
-use super::super::batch::{CHUNK, Chunk};
+use super::super::batch::{CHUNK, Chunk, REMOVED, Sample};
 use crate::insides::eval::head::{Head, NEURONS, SUMS, Thought, lanes};
 use crate::insides::eval::kernels::Levels;
 use crate::insides::eval::network::{FEATURE_UNIT, LANES};
 use crate::insides::prefetch;
 
-/// Samples go forward and back this many at a time, so that their levels stay in the cache.
-pub const RUN: usize = 64;
 /// Samples go through the head's first layer this many at a time, which share its loads.
 pub const GROUP: usize = 4;
 /// The first layer's gradients are summed for this many blocks of neurons at a time.
@@ -30,6 +28,8 @@ pub type ChunkSlopes = [TileSlopes; 2 * CHUNK];
 /// The loss's slope in one sample's output, and in its head's first sums.
 #[derive(Clone, Copy, Default)]
 pub struct Slope {
+    /// The sample's number in its run. One past the last only fills up a group.
+    pub number: usize,
     pub output: f32,
     pub sums: [f32; SUMS],
 }
@@ -56,8 +56,8 @@ pub fn through_head(
     let add = |sums: &mut [f32; NEURONS], row: &[f32; NEURONS], factor: f32| {
         *sums = lanes(|at| row[at].mul_add(factor, sums[at]));
     };
-    for ((_, thought), slope) in outputs.iter().zip(slopes) {
-        let Some(Thought { sums, first, second, .. }) = thought else { continue };
+    for slope in slopes {
+        let Some((_, Some(Thought { sums, first, second, .. }))) = outputs.get(slope.number) else { continue };
         let by_second: [f32; NEURONS] =
             lanes(|at| within(second[at], slope.output * head.output_weights[at]));
         add(&mut gradient.output_weights, second, slope.output);
@@ -78,12 +78,11 @@ pub struct Column<'a> {
     /// Begins at the first sample's block, and has the next sample's `stride` further on.
     pub levels: &'a [Levels],
     pub stride: usize,
-    /// Begins at the first sample's slopes for this side, and `part` is the block's place in the tile.
-    pub slopes: &'a mut [TileSlopes],
-    pub part: usize,
+    /// Receives the slopes in its sums. It begins at this side of the first sample, and each sample has two.
+    pub by_sums: &'a mut [Row],
 }
 
-/// Adds to the gradients of what a block feeds and of its biases, and writes the slopes in its sums.
+/// Adds to the gradients of what a block feeds, and writes the slopes in its sums.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2+fma"))]
 pub fn through_levels(
     column: Column,
@@ -91,10 +90,9 @@ pub fn through_levels(
     has_head: bool,
     weights: &Outgoing,
     gradient: &mut Outgoing,
-    bias_gradient: &mut Row,
 ) {
-    for (number, group) in slopes.as_chunks::<GROUP>().0.iter().enumerate() {
-        let at = |member: usize| &column.levels[(number * GROUP + member) * column.stride];
+    for group in slopes.as_chunks::<GROUP>().0 {
+        let at = |member: usize| &column.levels[group[member].number * column.stride];
         let levels = [to_floats(at(0)), to_floats(at(1)), to_floats(at(2)), to_floats(at(3))];
         let [mut a, mut b, mut c, mut d] = [Row::ZERO; GROUP];
         for sum in 0..if has_head { SUMS } else { 0 } {
@@ -115,26 +113,30 @@ pub fn through_levels(
             let scaled = Row::from_fn(|lane| level[lane] * slope);
             gradient.output =
                 Row::from_fn(|lane| scaled.0[lane].mul_add(level[lane], gradient.output.0[lane]));
-            let by_sum = Row::from_fn(|lane| {
+            column.by_sums[2 * group[member].number] = Row::from_fn(|lane| {
                 let whole = (2.0 * scaled.0[lane]).mul_add(weights.output.0[lane], by_head.0[lane]);
                 if (level[lane] > 0.0) & (level[lane] < 0.999) { whole } else { 0.0 }
             });
-            bias_gradient.add(&by_sum);
-            // Memory is far behind, so the place of a later sample's slopes is sent for now.
-            prefetch(
-                column
-                    .slopes
-                    .as_ptr()
-                    .wrapping_add(2 * (number * GROUP + member + RUN))
-                    .cast::<[u16; LANES]>()
-                    .wrapping_add(column.part),
-            );
-            // The last group may be filled up with samples that have no slope and no place.
-            if let Some(TileSlopes(tile)) = column.slopes.get_mut(2 * (number * GROUP + member)) {
-                tile[column.part] =
-                    lanes(|lane| (by_sum.0[lane].to_bits().wrapping_add(0x8000) >> 16) as u16);
-            }
         }
+    }
+}
+
+/// Hands each side's slopes on to its source, or to the biases, and stores them as one part of their tiles.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2+fma"))]
+pub fn through_kin(
+    samples: &[Sample],
+    by_sums: &mut [Row],
+    tiles: &mut [TileSlopes],
+    part: usize,
+    bias_gradient: &mut Row,
+) {
+    for at in (0..2 * samples.len()).rev() {
+        let by_sum = by_sums[at];
+        let source = samples[at / 2].sides[at % 2].source;
+        source.map_or(&mut *bias_gradient, |source| &mut by_sums[usize::from(source)]).add(&by_sum);
+        tiles[at].0[part] = lanes(|lane| (by_sum.0[lane].to_bits().wrapping_add(0x8000) >> 16) as u16);
+        // Memory is far behind, so the next run's place is sent for now.
+        prefetch(std::ptr::from_ref(&tiles[at].0[part]).wrapping_add(2 * samples.len() * TILE));
     }
 }
 
@@ -161,16 +163,22 @@ impl TileGradient {
 /// Adds a chunk's slopes to the gradient of each input that `gradients` has room for.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2+fma"))]
 pub fn into_inputs(chunk: &Chunk, slopes: &ChunkSlopes, gradients: &mut [TileGradient]) {
+    const LOOK_AHEAD: usize = 24;
     // In order, they reach the cache far sooner than they would on demand.
     slopes[..2 * chunk.samples.len()].iter().flat_map(|tile| &tile.0).for_each(|line| prefetch(line));
-    let mut holders = chunk.holders.as_slice();
+    let of = |holder: u16| &slopes[usize::from(holder) % (2 * CHUNK)];
+    let (mut holders, mut coming) = (chunk.holders.as_slice(), chunk.holders.get(LOOK_AHEAD..).unwrap_or_default().iter());
     for &(input, count) in &chunk.counts {
         let Some(TileGradient(gradient)) = gradients.get_mut(usize::from(input)) else { break };
         let (mut even, mut odd) = (Row::ZERO, Row::ZERO);
         for &holder in holders.split_off(..count.into()).expect("a chunk's counts add up") {
-            let pairs: &[u32; LANES] = bytemuck::cast_ref(&slopes[usize::from(holder) % (2 * CHUNK)]);
-            even.add(&Row::from_fn(|lane| f32::from_bits(pairs[lane] << 16)));
-            odd.add(&Row::from_fn(|lane| f32::from_bits(pairs[lane] & 0xffff_0000)));
+            if let Some(&later) = coming.next() {
+                of(later).0.iter().for_each(|line| prefetch(line));
+            }
+            let pairs: &[u32; LANES] = bytemuck::cast_ref(of(holder));
+            let sign = f32::from_bits(1_f32.to_bits() | u32::from(holder & REMOVED) << 16);
+            even.add_scaled(&Row::from_fn(|lane| f32::from_bits(pairs[lane] << 16)), sign);
+            odd.add_scaled(&Row::from_fn(|lane| f32::from_bits(pairs[lane] & 0xffff_0000)), sign);
         }
         gradient[0].add(&even);
         gradient[1].add(&odd);

@@ -1,16 +1,17 @@
 //! The forward pass. It runs the quantised network on the engine's kernels, so what is trained is what plays.
 
 use super::super::batch::{Chunk, Sample};
-use crate::insides::eval::head::{Thought, lanes};
+use crate::insides::eval::head::Thought;
 use crate::insides::eval::kernels::{self, Activate, Job, Levels, Project};
 use crate::insides::eval::network::{Block, FEATURE_UNIT, Network, OUTPUT_UNIT, RELATION_LANES};
 
-/// Scores some samples of one output bucket.
+/// Scores a run of samples.
 pub struct Forward<'a> {
     pub network: &'a Network,
     pub chunk: &'a Chunk,
     pub samples: &'a [Sample],
-    /// Receives both sides' levels for each sample.
+    /// Receive both sides' sums and levels for each sample.
+    pub sums: &'a mut [Block],
     pub levels: &'a mut [Levels],
 }
 
@@ -20,37 +21,38 @@ impl Job for Forward<'_> {
 
     #[inline(always)]
     fn run(self, activate: impl Activate, project: impl Project) -> Self::Output {
-        let Self { network, chunk, samples, levels } = self;
+        let Self { network, chunk, samples, sums, levels } = self;
         let (shape, blocks) = (network.shape, network.shape.blocks());
-        let (mut sums, mut active) = (network.feature_biases.to_vec(), kernels::room_for_active(2 * blocks));
+        let mut active = kernels::room_for_active(2 * blocks);
         let (first_relation, mut outputs) = (shape.inputs(), Vec::with_capacity(samples.len()));
         let pieces: &[Block] = &network.feature_weights;
         let (relations, tiles) =
             (network.relation_weights.as_chunks().0, shape.relation_width / RELATION_LANES);
-        for (sample, levels) in samples.iter().zip(levels.chunks_mut(2 * blocks)) {
+        for (number, (sample, levels)) in samples.iter().zip(levels.chunks_mut(2 * blocks)).enumerate() {
             let mut total = i64::from(network.output_biases[sample.bucket]) * i64::from(FEATURE_UNIT);
-            let [own_pieces, own_relations] = chunk.inputs(sample);
-            for side in 0..2 {
-                sums.copy_from_slice(&network.feature_biases);
-                let row = |pair: [u16; 2]| &pieces[usize::from(pair[side]) * blocks..][..blocks];
-                let (eights, rest) = own_pieces.as_chunks::<8>();
-                let (twos, ones) = rest.as_chunks::<2>();
-                for eight in eights {
-                    add::<8>(&mut sums, lanes(|at| row(eight[at])));
+            for (place, side) in sample.sides.iter().enumerate() {
+                let (earlier, later) = sums.split_at_mut((2 * number + place) * blocks);
+                let sums = &mut later[..blocks];
+                let source = side.source.map(|source| &earlier[usize::from(source) * blocks..][..blocks]);
+                kernels::combine(sums, source.unwrap_or(&network.feature_biases), [], []);
+                let [landed, lifted, added, removed] = chunk.inputs(side);
+                let row = |input: u16| &pieces[usize::from(input) * blocks..][..blocks];
+                let paired = landed.len().min(lifted.len());
+                for (&landed, &lifted) in landed.iter().zip(lifted) {
+                    kernels::exchange(sums, row(landed), row(lifted));
                 }
-                for &[one, other] in twos {
-                    add(&mut sums, [row(one), row(other)]);
+                for &input in &landed[paired..] {
+                    kernels::apply(sums, row(input), i16::wrapping_add);
                 }
-                for &pair in ones {
-                    add(&mut sums, [row(pair)]);
+                for &input in &lifted[paired..] {
+                    kernels::apply(sums, row(input), i16::wrapping_sub);
                 }
                 for (at, tile) in sums.as_chunks_mut().0[..tiles].iter_mut().enumerate() {
-                    let row =
-                        |pair: &[u16; 2]| &relations[(usize::from(pair[side]) - first_relation) * tiles + at];
-                    *tile = kernels::combine_narrow(*tile, own_relations.iter().map(row), std::iter::empty());
+                    let row = |&input: &u16| &relations[(usize::from(input) - first_relation) * tiles + at];
+                    *tile = kernels::combine_narrow(*tile, added.iter().map(row), removed.iter().map(row));
                 }
-                let weights = &network.output_rows(sample.bucket)[side * blocks..];
-                total += i64::from(activate(&sums, weights, &mut levels[side * blocks..]));
+                let weights = &network.output_rows(sample.bucket)[place * blocks..];
+                total += i64::from(activate(sums, weights, &mut levels[place * blocks..]));
             }
             let mut output = (total as f32 / (FEATURE_UNIT * FEATURE_UNIT * OUTPUT_UNIT) as f32, None);
             if let Some(head) = network.heads.get(sample.bucket) {
@@ -60,18 +62,5 @@ impl Job for Forward<'_> {
             outputs.push(output);
         }
         outputs
-    }
-}
-
-/// Several rows in one pass, so that they wait for memory together.
-#[inline(always)]
-fn add<const N: usize>(sums: &mut [Block], rows: [&[Block]; N]) {
-    assert!(rows.iter().all(|row| row.len() == sums.len()));
-    for (block, sum) in sums.iter_mut().enumerate() {
-        let mut total = sum.0;
-        for row in rows {
-            total = lanes(|lane| total[lane].wrapping_add(row[block].0[lane]));
-        }
-        sum.0 = total;
     }
 }

@@ -9,15 +9,15 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::super::adam::{Row, Step};
-use super::super::batch::{self, CHUNK, Chunk, Target, sigmoid};
-use super::backward::{self, ChunkSlopes, Column, GROUP, Outgoing, RUN, Slope, TILE, TileGradient};
+use super::super::batch::{CHUNK, Chunk, RUN, Sample, Target, sigmoid};
+use super::backward::{self, ChunkSlopes, Column, GROUP, Outgoing, Slope, TILE, TileGradient};
 use super::forward::Forward;
 use super::{HEAD_ROWS, Model, Slice};
 use crate::insides::HugeSlice;
 use crate::insides::eval::Kernel;
 use crate::insides::eval::head::{Head, SUMS};
 use crate::insides::eval::kernels::Levels;
-use crate::insides::eval::network::Shape;
+use crate::insides::eval::network::{Block, Shape};
 
 /// The head is small and sees every sample, so it can take longer steps than the first layer.
 const HEAD_PACE: f32 = 3.0;
@@ -56,6 +56,16 @@ pub struct Work {
     gradients: Gradients,
 }
 
+/// What the backward pass over a chunk works with.
+struct Back<'a> {
+    /// Each sample's share of the batch.
+    share: f32,
+    /// The weights, laid out as their gradients are.
+    outgoing: &'a [Outgoing],
+    tiles: &'a mut [ChunkSlopes],
+    gradients: &'a mut Gradients,
+}
+
 impl Model {
     /// The summed squared error.
     pub fn loss(&self, records: &[ChessBoard], target: Target) -> f64 {
@@ -70,7 +80,7 @@ impl Model {
     /// Takes one step, and returns the summed squared error before it.
     pub fn learn(
         &mut self,
-        records: &mut [ChessBoard],
+        records: &[ChessBoard],
         target: Target,
         step: Step,
         moves_coarse: bool,
@@ -100,10 +110,10 @@ impl Model {
         loss
     }
 
-    /// The summed squared error, and the gradients of its mean. Those of the inputs are left in `work`.
-    pub(super) fn differentiate(&mut self, records: &mut [ChessBoard], target: Target) -> (f64, Gradients) {
+    /// The summed squared error, and the gradients of the mean loss. Those of the inputs are left in `work`.
+    pub(super) fn differentiate(&mut self, records: &[ChessBoard], target: Target) -> (f64, Gradients) {
         let (shape, share) = (self.shape(), 1.0 / records.len() as f32);
-        batch::sort(records, &shape);
+        let outgoing = self.outgoing();
         let mut work = std::mem::take(&mut self.work);
         work.resize_with(records.len().div_ceil(CHUNK), || Work {
             chunk: Chunk::default(),
@@ -114,7 +124,7 @@ impl Model {
         let losses = chunks.map(|(Work { chunk, slopes, gradients }, records)| {
             chunk.fill(records, &shape, target);
             chunk.invert(&shape);
-            self.pass(chunk, Some((share, slopes, gradients)))
+            self.pass(chunk, Some(Back { share, outgoing: &outgoing, tiles: slopes, gradients }))
         });
         let (loss, mut total) = (losses.collect::<Vec<_>>().iter().sum(), Gradients::zeroed(&shape));
         for Work { gradients, .. } in &mut work {
@@ -126,55 +136,53 @@ impl Model {
         (loss, total)
     }
 
-    /// Goes forward for the summed squared error and, given each sample's share of the batch, back again.
-    fn pass(&self, chunk: &Chunk, mut back: Option<(f32, &mut [ChunkSlopes], &mut Gradients)>) -> f64 {
+    /// Goes forward for the summed squared error, and perhaps back again.
+    fn pass(&self, chunk: &Chunk, mut back: Option<Back>) -> f64 {
         let (network, blocks, kernel) = (&self.network, self.shape().blocks(), Kernel::fastest());
-        let mut levels = vec![Levels::zeroed(); RUN * 2 * blocks];
-        let (mut loss, mut done) = (0.0, 0);
-        for alike in chunk.samples.chunk_by(|one, other| one.bucket == other.bucket) {
-            let bucket = alike[0].bucket;
-            let weights = if back.is_some() { self.outgoing(bucket) } else { Vec::new() };
-            for samples in alike.chunks(RUN) {
-                let outputs = kernel.run(Forward { network, chunk, samples, levels: &mut levels });
-                let mut slopes = [Slope::default(); RUN];
-                for ((sample, (output, _)), slope) in samples.iter().zip(&outputs).zip(&mut slopes) {
-                    let predicted = sigmoid(*output);
-                    let error = predicted - sample.target;
-                    loss += f64::from(error * error);
-                    slope.output = 2.0 * error * predicted * (1.0 - predicted);
+        // The sample past the last fills up groups.
+        let mut levels = vec![Levels::zeroed(); (RUN + 1) * 2 * blocks];
+        let (mut sums, mut by_sums) = (vec![Block::zeroed(); RUN * 2 * blocks], [Row::ZERO; 2 * (RUN + 1)]);
+        let mut loss = 0.0;
+        for (run, samples) in chunk.samples.chunks(RUN).enumerate() {
+            let outputs = kernel.run(Forward { network, chunk, samples, sums: &mut sums, levels: &mut levels });
+            let predicted: Vec<_> = outputs.iter().map(|(output, _)| sigmoid(*output)).collect();
+            let errors: Vec<_> = predicted.iter().zip(samples).map(|(it, sample)| it - sample.target).collect();
+            loss += errors.iter().map(|error| f64::from(error * error)).sum::<f64>();
+            let Some(Back { share, outgoing, tiles, gradients }) = &mut back else { continue };
+
+            let mut by_bucket = vec![Vec::new(); network.shape.output_buckets];
+            for (number, by_error) in loss_slopes(samples, &errors).into_iter().enumerate() {
+                let output = *share * by_error * predicted[number] * (1.0 - predicted[number]);
+                by_bucket[samples[number].bucket].push(Slope { number, output, ..Slope::default() });
+                gradients.output_biases.0[samples[number].bucket] += output;
+            }
+            let mut by_bucket: Vec<_> = by_bucket.into_iter().enumerate().filter(|it| !it.1.is_empty()).collect();
+            for (bucket, slopes) in &mut by_bucket {
+                if let Some(head) = network.heads.get(*bucket) {
+                    backward::through_head(head, &outputs, slopes, &mut gradients.heads[*bucket]);
                 }
-                let Some((share, tiles, gradients)) = &mut back else { continue };
-                for slope in &mut slopes {
-                    slope.output *= *share;
-                    gradients.output_biases.0[bucket] += slope.output;
-                }
-                if let Some(head) = network.heads.get(bucket) {
-                    backward::through_head(head, &outputs, &mut slopes, &mut gradients.heads[bucket]);
-                }
-                for (at, weights) in weights.iter().enumerate() {
-                    let (side, block) = (at / blocks, at % blocks);
-                    let column = Column {
-                        levels: &levels[at..],
-                        stride: 2 * blocks,
-                        slopes: &mut tiles[block / TILE][2 * done + side..2 * (done + samples.len())],
-                        part: block % TILE,
-                    };
+                slopes.resize(slopes.len().next_multiple_of(GROUP), Slope { number: RUN, ..Slope::default() });
+            }
+            for block in 0..blocks {
+                for (side, (bucket, slopes)) in by_bucket.iter().flat_map(|it| [(0, it), (1, it)]) {
+                    let (levels, by_sums) = (&levels[side * blocks + block..], &mut by_sums[side..]);
+                    let at = (2 * bucket + side) * blocks + block;
                     backward::through_levels(
-                        column,
-                        &slopes[..samples.len().next_multiple_of(GROUP)],
+                        Column { levels, stride: 2 * blocks, by_sums },
+                        slopes,
                         network.shape.has_head,
-                        weights,
-                        &mut gradients.outgoing[bucket * 2 * blocks + at],
-                        &mut gradients.biases[block],
+                        &outgoing[at],
+                        &mut gradients.outgoing[at],
                     );
                 }
-                done += samples.len();
+                let tiles = &mut tiles[block / TILE][2 * RUN * run..];
+                backward::through_kin(samples, &mut by_sums, tiles, block % TILE, &mut gradients.biases[block]);
             }
         }
         loss
     }
 
-    fn outgoing(&self, bucket: usize) -> Vec<Outgoing> {
+    fn outgoing(&self) -> Vec<Outgoing> {
         let of = |slice: &Slice, row: usize| Outgoing {
             output: slice.outputs.weights(row),
             head: match self.shape().has_head {
@@ -182,10 +190,25 @@ impl Model {
                 false => [Row::ZERO; SUMS],
             },
         };
-        (2 * bucket..2 * bucket + 2)
+        (0..2 * self.shape().output_buckets)
             .flat_map(|row| self.slices.iter().map(move |slice| of(slice, row)))
             .collect()
     }
+}
+
+/// The slope of a run's loss in each sample's error.
+///
+/// Like positions share most of what the network cannot learn. So the loss squares only the part of an error that its
+/// kin's does not foretell, over that part's variance (generalised least squares).
+fn loss_slopes(samples: &[Sample], errors: &[f32]) -> Vec<f32> {
+    let mut slopes = vec![0.0; samples.len()];
+    for (number, sample) in samples.iter().enumerate() {
+        let (kin, excused) = sample.kin.unwrap_or((number, 0.0));
+        let slope = 2.0 * (errors[number] - excused * errors[kin]) / (1.0 - excused * excused);
+        slopes[number] += slope;
+        slopes[kin] -= excused * slope;
+    }
+    slopes
 }
 
 /// Sums one tile's gradients for the first `count` inputs, in memory that each thread keeps.
