@@ -47,9 +47,6 @@ pub struct Relations {
 }
 
 impl Relations {
-    /// No position has more.
-    pub const MOST: usize = SETS * 64;
-
     /// `roles` runs from pawns to kings.
     #[inline(always)]
     pub fn new(roles: [Bitboard; 6], sides: ByColor<Bitboard>) -> Self {
@@ -67,27 +64,75 @@ impl Relations {
         Bitboard(by_side(0) | by_side(1) | by_role(0) | by_role(1) | by_role(2))
     }
 
-    /// Visits each relation that `other` lacks.
+    /// Lists what turns `then` into these.
     #[inline(always)]
-    pub fn beyond(&self, other: &Self, mut visit: impl FnMut(Relation)) {
-        let same = !self.differences(other).0;
-        let (mut sets, mut unfinished) = (self.sets, 0_u16);
+    pub fn compare(&self, then: &Self, changes: &mut RelationChanges) {
+        let same = !self.differences(then).0;
+        let (mut added, mut removed) = (Walk::new(self, then, same), Walk::new(then, self, same));
+        // One loop for all sets, since the end of each would be mispredicted, and both walks overlap.
+        let mut counts = [0; 2];
+        while added.unfinished | removed.unfinished != 0 {
+            counts[0] += added.step(self, &mut changes.lists[0][counts[0] % ROOM]);
+            counts[1] += removed.step(then, &mut changes.lists[1][counts[1] % ROOM]);
+        }
+        changes.counts = counts;
+    }
+}
+
+/// More than any position has.
+const ROOM: usize = SETS * 64;
+
+/// The relations that were added, and those that were removed.
+pub struct RelationChanges {
+    lists: [[Relation; ROOM]; 2],
+    counts: [usize; 2],
+}
+
+impl Default for RelationChanges {
+    fn default() -> Self {
+        Self { lists: [[Relation(0); ROOM]; 2], counts: [0; 2] }
+    }
+}
+
+impl RelationChanges {
+    #[inline(always)]
+    pub fn lists(&self) -> [&[Relation]; 2] {
+        [&self.lists[0][..self.counts[0]], &self.lists[1][..self.counts[1]]]
+    }
+}
+
+/// Goes through the relations of one position that another lacks.
+struct Walk {
+    sets: [u64; SETS],
+    /// A bit for each set that is not empty.
+    unfinished: u32,
+}
+
+impl Walk {
+    #[inline(always)]
+    fn new(own: &Relations, other: &Relations, same_squares: u64) -> Self {
+        let (mut sets, mut unfinished) = (own.sets, 0_u16);
         for (index, set) in sets.iter_mut().enumerate() {
-            *set &= !(other.sets[index] & same);
+            *set &= !(other.sets[index] & same_squares);
             unfinished |= u16::from(*set != 0) << index;
         }
-        // One loop for all sets, since the end of each would be mispredicted.
-        while unfinished != 0 {
-            let index = unfinished.trailing_zeros() as usize;
-            let square = sets[index].trailing_zeros() as usize % 64;
-            sets[index] &= sets[index].wrapping_sub(1);
-            unfinished ^= u16::from(sets[index] == 0) << index;
-            let bit = |set: u64| (set >> square & 1) as usize;
-            let role = bit(self.role_bits[0]) + 2 * bit(self.role_bits[1]) + 4 * bit(self.role_bits[2]);
-            let (side, kind) = (index / KINDS, index % KINDS);
-            let target = 2 * role + bit(self.sides[side]);
-            visit(Relation((((kind * TARGETS + target) * 2 + side) * 64 + square) as u16));
-        }
+        Self { sets, unfinished: unfinished.into() }
+    }
+
+    /// Writes the next relation and returns 1. Past the last, it writes anything and returns 0.
+    #[inline(always)]
+    fn step(&mut self, own: &Relations, next: &mut Relation) -> usize {
+        let (index, found) = (self.unfinished.trailing_zeros() as usize % SETS, self.unfinished != 0);
+        let set = self.sets[index];
+        self.sets[index] = set & set.wrapping_sub(1);
+        self.unfinished &= self.unfinished.wrapping_sub(u32::from(self.sets[index] == 0));
+        let square = set.trailing_zeros() as usize % 64;
+        let bit = |set: u64| (set >> square & 1) as usize;
+        let role = bit(own.role_bits[0]) + 2 * bit(own.role_bits[1]) + 4 * bit(own.role_bits[2]);
+        let (side, kind) = (index / KINDS, index % KINDS);
+        let target = 2 * role + bit(own.sides[side]);
+        *next = Relation((((kind * TARGETS + target) * 2 + side) * 64 + square) as u16);
+        found.into()
     }
 }
 

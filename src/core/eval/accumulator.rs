@@ -1,4 +1,4 @@
-//! The NNUE accumulator: the hidden layer's sums along the line being searched, brought up to date only when needed.
+//! The NNUE accumulator: the hidden layer's sums along the line being searched.
 
 use std::sync::Arc;
 
@@ -9,13 +9,6 @@ use super::kernels::{self, Activate, Job, Kernel, Levels, Project};
 use super::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, SCORE_SCALE, View};
 use super::relation_sums::RelationSums;
 use crate::board::{Board, Change, Placement};
-
-#[derive(Clone, Copy)]
-struct Frame {
-    /// The move that led here; none at the root.
-    change: Option<Change>,
-    is_current: [bool; 2],
-}
 
 /// The pieces behind a cached sum, so that a refresh applies only the difference.
 #[derive(Clone, Copy, Default)]
@@ -29,9 +22,8 @@ pub struct Evaluator {
     kernel: Kernel,
     /// Blocks in one side's sums.
     blocks: usize,
-    frames: Box<[Frame]>,
     top: usize,
-    /// Both sides' sums for each frame.
+    /// Both sides' sums for each ply.
     sums: Box<[Block]>,
     /// The last sums that each view was refreshed to.
     cached_sums: Box<[Block]>,
@@ -51,7 +43,6 @@ impl Evaluator {
         Self {
             kernel,
             blocks,
-            frames: vec![Frame { change: None, is_current: [false; 2] }; max_plies + 1].into(),
             top: 0,
             sums: bytemuck::zeroed_slice_box((max_plies + 1) * 2 * blocks),
             cached_sums: network.feature_biases.repeat(views).into(),
@@ -67,14 +58,16 @@ impl Evaluator {
     /// Starts a new line from `root`, and returns its network score.
     pub fn reset(&mut self, root: &Board) -> i32 {
         self.top = 0;
-        self.frames[0].is_current = [false; 2];
+        self.kernel.run(Update { evaluator: self, board: root, change: None });
         self.network_score(root)
     }
 
+    /// Follows the move that led to `board`. Not every position needs a score, but this work hides the wait for its
+    /// hash entry.
     #[inline]
-    pub fn push(&mut self, change: Change) {
+    pub fn push(&mut self, board: &Board, change: &Change) {
         self.top += 1;
-        self.frames[self.top] = Frame { change: Some(change), is_current: [false; 2] };
+        self.kernel.run(Update { evaluator: self, board, change: Some(change) });
     }
 
     #[inline]
@@ -95,32 +88,22 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn offset(&self, frame: usize, side: Color) -> usize {
-        (frame * 2 + side as usize) * self.blocks
-    }
-
-    #[inline(always)]
-    fn catch_up(&mut self, board: &Board, side: Color, view: View) {
-        let mut known = self.top;
-        while !self.frames[known].is_current[side as usize] {
-            let keeps_view = |Change { lifted, .. }| {
+    fn update(&mut self, board: &Board, change: Option<&Change>, blocks: usize) {
+        for side in Color::ALL {
+            let view = self.network.shape.view(side, board.king(side));
+            let keeps_view = |Change { lifted, .. }: &&Change| {
                 lifted.piece != Role::King.of(side) || self.network.shape.view(side, lifted.square) == view
             };
-            if !self.frames[known].change.is_some_and(keeps_view) {
-                return self.refresh(board, side, view);
+            match change.filter(keeps_view) {
+                Some(change) => self.advance(change, blocks, side, view),
+                None => self.refresh(board, blocks, side, view),
             }
-            known -= 1;
-        }
-        for frame in known + 1..self.top + 1 {
-            self.advance(frame, side, view);
         }
     }
 
     #[inline(always)]
-    fn advance(&mut self, frame: usize, side: Color, view: View) {
-        let Some(change) = self.frames[frame].change else { return };
-        let (blocks, source_at, target_at) =
-            (self.blocks, self.offset(frame - 1, side), self.offset(frame, side));
+    fn advance(&mut self, change: &Change, blocks: usize, side: Color, view: View) {
+        let (source_at, target_at) = (offset(self.top - 1, side) * blocks, offset(self.top, side) * blocks);
         let (earlier, later) = self.sums.split_at_mut(target_at);
         let (source, target) = (&earlier[source_at..][..blocks], &mut later[..blocks]);
         let weights = &*self.network.feature_weights;
@@ -133,12 +116,11 @@ impl Evaluator {
                 kernels::combine(target, source, [landed, row(to)], [lifted, row(from)])
             }
         }
-        self.frames[frame].is_current[side as usize] = true;
     }
 
     #[inline(always)]
-    fn refresh(&mut self, board: &Board, side: Color, view: View) {
-        let (blocks, target_at) = (self.blocks, self.offset(self.top, side));
+    fn refresh(&mut self, board: &Board, blocks: usize, side: Color, view: View) {
+        let target_at = offset(self.top, side) * blocks;
         let cached = &mut self.cached_sums[view.index() * blocks..][..blocks];
         let now = Pieces {
             roles: Role::ALL.map(|role| board.role(role)),
@@ -170,11 +152,38 @@ impl Evaluator {
             kernels::apply(cached, row(&now, square), i16::wrapping_add);
         }
         self.sums[target_at..][..blocks].copy_from_slice(cached);
-        self.frames[self.top].is_current[side as usize] = true;
     }
 }
 
-/// One whole evaluation: updates, activation and output.
+#[inline(always)]
+fn offset(ply: usize, side: Color) -> usize {
+    ply * 2 + side as usize
+}
+
+/// The built-in network's blocks: all, and those with relations. With these as constants, loops unroll.
+const USUAL: (usize, usize) = (16, 8);
+
+struct Update<'a> {
+    evaluator: &'a mut Evaluator,
+    board: &'a Board,
+    change: Option<&'a Change>,
+}
+
+impl Job for Update<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, _: impl Activate, _: impl Project) {
+        let Self { evaluator, board, change } = self;
+        if evaluator.blocks == USUAL.0 {
+            evaluator.update(board, change, USUAL.0);
+        } else {
+            evaluator.update(board, change, evaluator.blocks);
+        }
+    }
+}
+
+/// The relations, the activation and the output.
 struct Forward<'a> {
     evaluator: &'a mut Evaluator,
     board: &'a Board,
@@ -185,31 +194,41 @@ impl Job for Forward<'_> {
 
     #[inline(always)]
     fn run(self, activate: impl Activate, project: impl Project) -> i32 {
+        match (self.evaluator.blocks, self.evaluator.joined.len()) {
+            USUAL => self.score(USUAL.0, USUAL.1, activate, project),
+            (blocks, related) => self.score(blocks, related, activate, project),
+        }
+    }
+}
+
+impl Forward<'_> {
+    #[inline(always)]
+    fn score(self, blocks: usize, related: usize, activate: impl Activate, project: impl Project) -> i32 {
         let Self { evaluator, board } = self;
-        let (blocks, bucket) = (evaluator.blocks, evaluator.network.shape.output_bucket(board.piece_count()));
+        let bucket = evaluator.network.shape.output_bucket(board.piece_count());
         let view = |side| evaluator.network.shape.view(side, board.king(side));
         let views = [view(Color::Black), view(Color::White)];
-        let related = evaluator.joined.len();
         if related > 0 {
             evaluator.relations.compare(board, evaluator.top, views);
         }
         let mut total = 0;
         for side in Color::ALL {
-            evaluator.catch_up(board, side, views[side as usize]);
-            let sums = &evaluator.sums[evaluator.offset(evaluator.top, side)..][..blocks];
+            let sums = &evaluator.sums[offset(evaluator.top, side) * blocks..][..blocks];
             let first = usize::from(side != board.turn()) * blocks;
             let weights = evaluator.network.output_rows(bucket)[first..][..blocks].split_at(related);
             let levels = evaluator.levels[first..][..blocks].split_at_mut(related);
-            let relations = evaluator.relations.update(&evaluator.network, side, views[side as usize]);
-            kernels::combine(&mut evaluator.joined, &sums[..related], [relations], []);
-            total += i64::from(activate(&evaluator.joined, weights.0, levels.0));
+            let relations =
+                evaluator.relations.update(&evaluator.network, related, side, views[side as usize]);
+            let joined = &mut evaluator.joined[..related];
+            kernels::combine(joined, &sums[..related], [relations], []);
+            total += i64::from(activate(joined, weights.0, levels.0));
             total += i64::from(activate(&sums[related..], weights.1, levels.1));
         }
         let network = &*evaluator.network;
         let output = total / i64::from(FEATURE_UNIT) + i64::from(network.output_biases[bucket]);
         let direct = (output * i64::from(SCORE_SCALE) / i64::from(FEATURE_UNIT * OUTPUT_UNIT)) as i32;
         let Some(head) = network.heads.get(bucket) else { return direct };
-        let sums = project(&evaluator.levels, network.head_rows(bucket), &mut evaluator.active);
+        let sums = project(&evaluator.levels[..2 * blocks], network.head_rows(bucket), &mut evaluator.active);
         direct + (head.think(sums).output * SCORE_SCALE as f32) as i32
     }
 }

@@ -3,12 +3,11 @@
 //! A move's effect on relations is hard to foresee, so each position's are found afresh and compared with those of a
 //! position that was scored before.
 
-use arrayvec::ArrayVec;
 use shakmaty::Color;
 
 use super::kernels::{self, TILE_BLOCKS};
 use super::network::{Block, LANES, Network, View};
-use crate::board::{Board, Relation, Relations};
+use crate::board::{Board, Relation, RelationChanges, Relations};
 
 /// The slot that stays empty.
 const BLANK: usize = 0;
@@ -22,29 +21,24 @@ struct Slot {
 
 /// Keeps the last position scored at each ply.
 pub struct RelationSums {
-    /// Blocks in one side's sums.
-    blocks: usize,
     slots: Box<[Slot]>,
     latest: usize,
     /// The slot that the latest was compared with.
     source: usize,
     /// Both sides' sums for each slot.
     sums: Box<[Block]>,
-    added: ArrayVec<Relation, { Relations::MOST }>,
-    removed: ArrayVec<Relation, { Relations::MOST }>,
+    changes: RelationChanges,
 }
 
 impl RelationSums {
     pub fn new(network: &Network, max_plies: usize) -> Self {
         let (blocks, slots) = (network.shape.relation_width / LANES, max_plies + 2);
         Self {
-            blocks,
             slots: vec![Slot::default(); slots].into(),
             latest: BLANK,
             source: BLANK,
             sums: bytemuck::zeroed_slice_box(slots * 2 * blocks),
-            added: ArrayVec::new(),
-            removed: ArrayVec::new(),
+            changes: RelationChanges::default(),
         }
     }
 
@@ -53,25 +47,22 @@ impl RelationSums {
     pub fn compare(&mut self, board: &Board, ply: usize, views: [View; 2]) {
         let now = Slot { relations: board.relations(), flips: [views[0].flip, views[1].flip] };
         (self.source, self.latest) = (self.nearest(&now, ply), ply + 1);
-        let then = &self.slots[self.source].relations;
-        self.added.clear();
-        self.removed.clear();
-        now.relations.beyond(then, |relation| self.added.push(relation));
-        then.beyond(&now.relations, |relation| self.removed.push(relation));
+        now.relations.compare(&self.slots[self.source].relations, &mut self.changes);
         self.slots[self.latest] = now;
     }
 
     /// Brings one side's sums to the position last compared.
     #[inline(always)]
-    pub fn update(&mut self, network: &Network, side: Color, view: View) -> &[Block] {
+    pub fn update(&mut self, network: &Network, blocks: usize, side: Color, view: View) -> &[Block] {
         let weights = network.relation_weights.as_chunks::<TILE_BLOCKS>().0;
-        let tiles = self.blocks / TILE_BLOCKS;
+        let tiles = blocks / TILE_BLOCKS;
         let [source, target] = [self.source, self.latest].map(|slot| (slot * 2 + side as usize) * tiles);
         let sums = self.sums.as_chunks_mut::<TILE_BLOCKS>().0;
+        let [added, removed] = self.changes.lists();
         for tile in 0..tiles {
             let weights = &weights[tile..];
             let row = |relation: &Relation| &weights[view.relation(*relation) * tiles];
-            let (added, removed) = (self.added.iter().map(row), self.removed.iter().map(row));
+            let (added, removed) = (added.iter().map(row), removed.iter().map(row));
             sums[target + tile] = kernels::combine_narrow(sums[source + tile], added, removed);
         }
         sums[target..][..tiles].as_flattened()

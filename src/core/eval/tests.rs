@@ -89,7 +89,7 @@ fn evaluate(board: &Board) -> i32 {
 }
 
 #[test]
-fn every_kernel_updating_lazily_equals_a_fresh_sum() {
+fn every_kernel_following_moves_equals_a_fresh_sum() {
     let mut rng = fastrand::Rng::with_seed(2);
     let mut kinds = Vec::new();
     for (network, games) in [(Arc::new(random_network()), 24), (embedded_network(), 4)] {
@@ -108,7 +108,7 @@ fn every_kernel_updating_lazily_equals_a_fresh_sum() {
                     let change = next.play(mv);
                     let expected = (rng.u8(..3) == 0).then(|| from_scratch(&network, &next));
                     for evaluator in &mut evaluators {
-                        evaluator.push(change);
+                        evaluator.push(&next, &change);
                         if let Some(expected) = expected {
                             assert_eq!(evaluator.network_score(&next), expected);
                         }

@@ -6,6 +6,7 @@ use super::rows::{ByLanding, Rows, nudge};
 use super::score::Depth;
 use super::stack::{Stack, Step};
 use crate::board::{Board, Move};
+use crate::platform::prefetch;
 
 const HISTORY_LIMIT: i32 = 16_384;
 const PAWN_STRUCTURES: usize = 512;
@@ -86,6 +87,14 @@ pub struct QuietRows<'a> {
 }
 
 impl QuietRows<'_> {
+    /// Sends for the side to move's part of the rows that change most from node to node.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        for row in [self.continuations[0], self.continuations[1], self.by_pawns] {
+            row[Step::landings_of(self.board.turn())].chunks(32).for_each(|line| prefetch(line.as_ptr()));
+        }
+    }
+
     /// How well a move has done, for pruning and reducing.
     #[inline(always)]
     pub fn merit(&self, mv: Move) -> i32 {

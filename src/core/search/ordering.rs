@@ -7,7 +7,7 @@ use shakmaty::{Bitboard, Square};
 use super::history::Histories;
 use super::params;
 use super::stack::Stack;
-use crate::board::{Board, MAX_MOVES, Move, MoveKind, Sink, Stage, worth};
+use crate::board::{Board, MAX_MOVES, Move, MoveKind, MoveList, Sink, Stage, worth};
 use crate::platform::specialised;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,16 +22,69 @@ enum Phase {
 /// A rank in the high half and the move in the low half, so that comparing numbers compares ranks.
 type Ranked = i32;
 
-struct Ranker<'a, F> {
-    moves: &'a mut ArrayVec<Ranked, MAX_MOVES>,
-    rank: F,
+/// Moves are compared so many at a time.
+const WIDE: usize = 16;
+
+/// Hands out moves best first. Most nodes use only a few, so picking beats sorting.
+struct Queue {
+    /// Then `WIDE` fillers. Taking a move writes nothing here, since the next wide read would wait for that.
+    moves: ArrayVec<Ranked, { MAX_MOVES + WIDE }>,
+    /// Only moves below this still wait.
+    taken: Ranked,
 }
 
-impl<'a, F: Fn(Move) -> i32> Ranker<'a, F> {
+impl Queue {
     #[inline(always)]
-    fn new(moves: &'a mut ArrayVec<Ranked, MAX_MOVES>, rank: F) -> Self {
-        Self { moves, rank }
+    fn fill(&mut self, board: &Board, stage: Stage, rank: impl Fn(Move) -> i32) {
+        self.moves.clear();
+        board.generate(stage, &mut Ranker { moves: &mut self.moves, rank });
+        self.taken = Ranked::MAX;
+        self.seal();
     }
+
+    #[inline(always)]
+    fn seal(&mut self) {
+        self.moves.try_extend_from_slice(&[Ranked::MAX; WIDE]).ok();
+    }
+
+    #[inline(always)]
+    fn retain(&mut self, keeps: impl Fn(Move) -> bool) {
+        let mut kept = 0;
+        for index in 0..self.moves.len() - WIDE {
+            let ranked = self.moves[index];
+            self.moves[kept] = ranked;
+            kept += usize::from(Move::from_bits(ranked as u16).is_some_and(&keeps));
+        }
+        self.moves.truncate(kept);
+        self.seal();
+    }
+
+    /// The best move but `tried`, and its rank.
+    #[inline(always)]
+    fn pop(&mut self, tried: Option<Move>) -> Option<(Move, i32)> {
+        let moves = self.moves[..self.moves.len() - 1].as_chunks::<WIDE>().0;
+        loop {
+            // The gap to a move that was taken, or to a filler, wraps round to more than any other.
+            let (ceiling, mut gap) = (self.taken.wrapping_sub(1), u32::MAX);
+            for chunk in moves {
+                let mut least = u32::MAX;
+                for &ranked in chunk {
+                    least = least.min(ceiling.wrapping_sub(ranked) as u32);
+                }
+                gap = gap.min(least);
+            }
+            self.taken = ceiling.checked_sub_unsigned(gap)?;
+            let mv = Move::from_bits(self.taken as u16);
+            if mv != tried {
+                return Some((mv?, self.taken >> 16));
+            }
+        }
+    }
+}
+
+struct Ranker<'a, F> {
+    moves: &'a mut ArrayVec<Ranked, { MAX_MOVES + WIDE }>,
+    rank: F,
 }
 
 impl<F: Fn(Move) -> i32> Sink for Ranker<'_, F> {
@@ -50,9 +103,8 @@ pub struct Picker {
     /// The exchange that makes a noisy move good; by default it depends on the move's history.
     threshold: Option<i32>,
     skips_quiets: bool,
-    /// Bad noisy moves gather at the front, before the moves that still wait.
-    moves: ArrayVec<Ranked, MAX_MOVES>,
-    bad_count: usize,
+    queue: Queue,
+    bad_noisy: MoveList,
     bad_tried: usize,
 }
 
@@ -65,8 +117,8 @@ impl Picker {
             hash_move,
             threshold: None,
             skips_quiets: false,
-            moves: ArrayVec::new(),
-            bad_count: 0,
+            queue: Queue { moves: ArrayVec::new(), taken: Ranked::MAX },
+            bad_noisy: MoveList::new(),
             bad_tried: 0,
         }
     }
@@ -77,23 +129,16 @@ impl Picker {
         self.hash_move = self.hash_move.filter(|mv| mv.is_noisy());
         self.threshold = Some(threshold);
         self.skips_quiets = true;
-        self.bad_tried = self.bad_count;
+        self.bad_tried = self.bad_noisy.len();
     }
 
     /// Drops the quiet moves that are waiting, but for checks.
     #[inline(always)]
     pub fn keep_quiet_checks(&mut self, board: &Board) {
-        if self.phase != Phase::Quiet {
-            return;
+        if self.phase == Phase::Quiet && !self.skips_quiets {
+            let checks = board.checking_squares();
+            self.queue.retain(|mv| checks[board.mover(mv).role as usize - 1].contains(mv.to()));
         }
-        let (checks, mut kept) = (board.checking_squares(), self.bad_count);
-        let is_check = |mv: Move| checks[board.mover(mv).role as usize - 1].contains(mv.to());
-        for index in self.bad_count..self.moves.len() {
-            let ranked = self.moves[index];
-            self.moves[kept] = ranked;
-            kept += usize::from(Move::from_bits(ranked as u16).is_some_and(is_check));
-        }
-        self.moves.truncate(kept);
     }
 
     #[inline(always)]
@@ -107,7 +152,7 @@ impl Picker {
         if self.phase == Phase::FindNoisy {
             self.phase = Phase::GoodNoisy;
             let rank = |mv| 8 * board.gain(mv) + histories.noisy(board, mv) / 4;
-            board.generate(Stage::Noisy, &mut Ranker::new(&mut self.moves, rank));
+            self.queue.fill(board, Stage::Noisy, rank);
         }
         if self.phase == Phase::GoodNoisy {
             if let Some(mv) = self.next_good_noisy(board) {
@@ -120,32 +165,28 @@ impl Picker {
         }
         if self.phase == Phase::Quiet {
             if !self.skips_quiets
-                && let Some(ranked) = self.take_best()
+                && let Some((mv, _)) = self.queue.pop(self.hash_move)
             {
-                return Move::from_bits(ranked as u16);
+                return Some(mv);
             }
             self.phase = Phase::BadNoisy;
         }
-        let ranked = *self.moves[..self.bad_count].get(self.bad_tried)?;
+        let mv = *self.bad_noisy.get(self.bad_tried)?;
         self.bad_tried += 1;
-        Move::from_bits(ranked as u16)
+        Some(mv)
     }
 
     #[inline(always)]
     fn next_good_noisy(&mut self, board: &Board) -> Option<Move> {
         loop {
-            let ranked = self.take_best()?;
-            let mv = Move::from_bits(ranked as u16)?;
+            let (mv, rank) = self.queue.pop(self.hash_move)?;
             // A capture that has worked before may lose a little and still come early.
-            let threshold = self.threshold.unwrap_or(-(ranked >> 16) / params::order_good_capture());
+            let threshold = self.threshold.unwrap_or(-rank / params::order_good_capture());
             if board.exchange_reaches(mv, threshold) {
                 return Some(mv);
             }
             if self.threshold.is_none() {
-                self.moves.push(ranked);
-                let last = self.moves.len() - 1;
-                self.moves.swap(self.bad_count, last);
-                self.bad_count += 1;
+                self.bad_noisy.push(mv);
             }
         }
     }
@@ -154,8 +195,10 @@ impl Picker {
     fn find_quiets(&mut self, histories: &Histories, stack: &Stack, board: &Board, ply: usize) {
         let rows = histories.quiet_rows(stack, board, ply);
         let (checks, dangers) = (board.checking_squares(), board.danger_squares());
-        let mut ranker = Ranker::new(
-            &mut self.moves,
+        rows.prefetch();
+        self.queue.fill(
+            board,
+            Stage::Quiet,
             #[inline(always)]
             |mv: Move| {
                 let role = board.mover(mv).role;
@@ -167,26 +210,5 @@ impl Picker {
                 (rows.promise(mv) + tactics) >> 3
             },
         );
-        board.generate(Stage::Quiet, &mut ranker);
-    }
-
-    /// Most nodes use only a few of their moves, so picking beats sorting.
-    #[inline(always)]
-    fn take_best(&mut self) -> Option<Ranked> {
-        loop {
-            // Two passes without a branch, which vectorise. No two moves rank the same.
-            let waiting = &self.moves[self.bad_count..];
-            let (mut best, mut place) = (*waiting.first()?, 0);
-            for &ranked in waiting {
-                best = best.max(ranked);
-            }
-            for (index, &ranked) in waiting.iter().enumerate() {
-                place |= if ranked == best { index as u32 } else { 0 };
-            }
-            let ranked = self.moves.swap_remove(self.bad_count + place as usize);
-            if Move::from_bits(ranked as u16) != self.hash_move {
-                return Some(ranked);
-            }
-        }
     }
 }

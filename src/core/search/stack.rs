@@ -1,5 +1,9 @@
 //! The search stack: what is known at each ply of the line being searched.
 
+use std::ops::Range;
+
+use shakmaty::Color;
+
 use super::score::{MAX_PLY, Score};
 use crate::board::{Board, Move, piece_index};
 
@@ -27,6 +31,12 @@ impl Step {
     #[inline]
     pub fn landing(self) -> usize {
         self.landing.into()
+    }
+
+    #[inline]
+    pub fn landings_of(side: Color) -> Range<usize> {
+        let first = (piece_index(side.pawn()) + 1) * 64;
+        first..first + 6 * 64
     }
 
     #[inline]

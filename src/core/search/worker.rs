@@ -114,8 +114,9 @@ impl<'a> Worker<'a> {
         frame.step = Step::new(board, mv);
         frame.history_slot = Histories::quiet_slot(board, mv);
         let mut child = *board;
-        self.memory.evaluator.push(apart!(child.play(mv)));
+        let change = apart!(child.play(mv));
         self.memory.corrections.prefetch(&self.stack, &child, ply + 1);
+        self.memory.evaluator.push(&child, &change);
         self.past.push(board);
         self.nodes += u64::from(!self.aborted);
         let score = -search(self, &child);

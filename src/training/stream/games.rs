@@ -17,8 +17,8 @@ use fastrand::Rng;
 use super::starts;
 use crate::files::book::Book;
 use crate::insides::board::{Board, Move, MoveList, Stage};
-use crate::insides::eval::network::SCORE_SCALE;
 use crate::insides::eval::embedded_network;
+use crate::insides::eval::network::SCORE_SCALE;
 use crate::insides::search::{
     Control, Cutoff, Depth, HashMemory, Memory, Ramble, RootMove, Score, Shared, Worker,
 };

@@ -84,7 +84,8 @@ pub struct Stream<'a> {
 impl<'a> Stream<'a> {
     pub fn new(settings: &Settings, weights: &'a Weights, book: Option<&'a Book>, seed: u64) -> Result<Self> {
         let mut rng = Rng::with_seed(seed).fork();
-        let players = (0..rayon::current_num_threads()).map(|_| Player::new(weights, settings.own_share, book, rng.fork()));
+        let players = (0..rayon::current_num_threads())
+            .map(|_| Player::new(weights, settings.own_share, book, rng.fork()));
         Ok(Self {
             players: players.collect::<Result<_>>()?,
             repeats: settings.repeats.into(),

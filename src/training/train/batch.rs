@@ -2,11 +2,10 @@
 //!
 //! A position that closely resembles an earlier one, its kin, lists only the inputs in which the two differ.
 
-use arrayvec::ArrayVec;
 use bulletformat::{BulletFormat, ChessBoard};
 use shakmaty::{Bitboard, ByColor, Color, Piece, Square};
 
-use crate::insides::board::{Relation, Relations};
+use crate::insides::board::{Relation, RelationChanges, Relations};
 use crate::insides::dispatch;
 use crate::insides::eval::network::{Shape, View};
 use crate::training::record;
@@ -55,6 +54,7 @@ pub struct Side {
 pub struct Chunk {
     pub samples: Vec<Sample>,
     inputs: Vec<u16>,
+    changes: RelationChanges,
     /// Each input that occurs, with how many of `holders` are its own.
     pub counts: Vec<(u16, u16)>,
     /// Twice a sample's number, plus one for the opponent's side, plus perhaps `REMOVED`.
@@ -115,17 +115,7 @@ impl Position {
         }
         Some((nearest & 0xff, nearest >> 8 & 0xff)).filter(|(_, squares)| *squares < STRANGER)
     }
-
-    #[inline(always)]
-    fn relations_beyond(&self, other: &Relations, shape: &Shape, list: &mut RelationList) {
-        list.clear();
-        if shape.relation_width > 0 {
-            self.relations.beyond(other, |relation| list.push(relation));
-        }
-    }
 }
-
-type RelationList = ArrayVec<Relation, { Relations::MOST }>;
 
 impl Chunk {
     pub fn fill(&mut self, records: &[ChessBoard], shape: &Shape, target: Target) {
@@ -164,18 +154,15 @@ impl Chunk {
     ) -> (Option<(usize, usize)>, [Side; 2]) {
         let now = Position::new(record, shape, earlier.last().map_or(Bitboard::EMPTY, |last| last.occupied));
         let kin = now.kin(earlier);
-        let (mut added, mut removed, mut listed_from) = (RelationList::new(), RelationList::new(), None);
+        let mut listed_from = None;
         let mut sides = [Side { source: None, bounds: [0; 5] }; 2];
         for (side, color) in sides.iter_mut().zip([now.turn, !now.turn]) {
             let view = now.views[color];
             let source = kin.map(|(number, _)| number).filter(|&number| earlier[number].views[color] == view);
             let then = source.map(|number| &earlier[number]);
-            if listed_from.replace(source) != Some(source) {
-                now.relations_beyond(&then.map_or_else(Relations::default, |it| it.relations), shape, &mut added);
-                match then {
-                    Some(then) => then.relations_beyond(&now.relations, shape, &mut removed),
-                    None => removed.clear(),
-                }
+            if shape.relation_width > 0 && listed_from.replace(source) != Some(source) {
+                now.relations
+                    .compare(then.map_or(&Relations::default(), |it| &it.relations), &mut self.changes);
             }
             side.source = source.map(|number| 2 * number as u8 + u8::from(earlier[number].turn != color));
             side.bounds[0] = self.inputs.len() as u32;
@@ -187,7 +174,7 @@ impl Chunk {
                 }
                 side.bounds[1 + list] = self.inputs.len() as u32;
             }
-            for (list, relations) in [&added, &removed].into_iter().enumerate() {
+            for (list, relations) in self.changes.lists().into_iter().enumerate() {
                 self.inputs.extend(relations.iter().map(|&it| (first_relation + view.relation(it)) as u16));
                 side.bounds[3 + list] = self.inputs.len() as u32;
             }

@@ -56,10 +56,15 @@ pub fn train(run: &mut Run, model: &mut Model, mut supply: Supply, checkpoint: &
     let mut saved = Instant::now();
     while run.steps_done < total_steps {
         let (records, target) = match &mut supply {
-            Supply::Stored { windows, .. } => (batch::sort::<1>(windows.at(run.steps_done)?, &model.shape()), recipe.target()),
+            Supply::Stored { windows, .. } => {
+                (batch::sort::<1>(windows.at(run.steps_done)?, &model.shape()), recipe.target())
+            }
             Supply::Fresh { stream, .. } => {
                 let records = stream.draw(batch_size as usize, (total_steps - run.steps_done) * batch_size);
-                (batch::sort::<NEIGHBOURS>(records, &model.shape()), Target { kinship: stream.kinship, ..recipe.target() })
+                (
+                    batch::sort::<NEIGHBOURS>(records, &model.shape()),
+                    Target { kinship: stream.kinship, ..recipe.target() },
+                )
             }
         };
         let (step, moves_coarse) = recipe.step(run.steps_done, total_steps);

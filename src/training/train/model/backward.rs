@@ -57,7 +57,9 @@ pub fn through_head(
         *sums = lanes(|at| row[at].mul_add(factor, sums[at]));
     };
     for slope in slopes {
-        let Some((_, Some(Thought { sums, first, second, .. }))) = outputs.get(slope.number) else { continue };
+        let Some((_, Some(Thought { sums, first, second, .. }))) = outputs.get(slope.number) else {
+            continue;
+        };
         let by_second: [f32; NEURONS] =
             lanes(|at| within(second[at], slope.output * head.output_weights[at]));
         add(&mut gradient.output_weights, second, slope.output);
@@ -167,7 +169,8 @@ pub fn into_inputs(chunk: &Chunk, slopes: &ChunkSlopes, gradients: &mut [TileGra
     // In order, they reach the cache far sooner than they would on demand.
     slopes[..2 * chunk.samples.len()].iter().flat_map(|tile| &tile.0).for_each(|line| prefetch(line));
     let of = |holder: u16| &slopes[usize::from(holder) % (2 * CHUNK)];
-    let (mut holders, mut coming) = (chunk.holders.as_slice(), chunk.holders.get(LOOK_AHEAD..).unwrap_or_default().iter());
+    let (mut holders, mut coming) =
+        (chunk.holders.as_slice(), chunk.holders.get(LOOK_AHEAD..).unwrap_or_default().iter());
     for &(input, count) in &chunk.counts {
         let Some(TileGradient(gradient)) = gradients.get_mut(usize::from(input)) else { break };
         let (mut even, mut odd) = (Row::ZERO, Row::ZERO);

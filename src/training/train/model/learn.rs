@@ -78,13 +78,7 @@ impl Model {
     }
 
     /// Takes one step, and returns the summed squared error before it.
-    pub fn learn(
-        &mut self,
-        records: &[ChessBoard],
-        target: Target,
-        step: Step,
-        moves_coarse: bool,
-    ) -> f64 {
+    pub fn learn(&mut self, records: &[ChessBoard], target: Target, step: Step, moves_coarse: bool) -> f64 {
         let (loss, gradients) = self.differentiate(records, target);
         let (work, blocks) = (&self.work, self.shape().blocks());
         self.slices.par_chunks_mut(TILE).with_max_len(1).enumerate().for_each(|(tile, slices)| {
@@ -144,9 +138,11 @@ impl Model {
         let (mut sums, mut by_sums) = (vec![Block::zeroed(); RUN * 2 * blocks], [Row::ZERO; 2 * (RUN + 1)]);
         let mut loss = 0.0;
         for (run, samples) in chunk.samples.chunks(RUN).enumerate() {
-            let outputs = kernel.run(Forward { network, chunk, samples, sums: &mut sums, levels: &mut levels });
+            let outputs =
+                kernel.run(Forward { network, chunk, samples, sums: &mut sums, levels: &mut levels });
             let predicted: Vec<_> = outputs.iter().map(|(output, _)| sigmoid(*output)).collect();
-            let errors: Vec<_> = predicted.iter().zip(samples).map(|(it, sample)| it - sample.target).collect();
+            let errors: Vec<_> =
+                predicted.iter().zip(samples).map(|(it, sample)| it - sample.target).collect();
             loss += errors.iter().map(|error| f64::from(error * error)).sum::<f64>();
             let Some(Back { share, outgoing, tiles, gradients }) = &mut back else { continue };
 
@@ -156,12 +152,14 @@ impl Model {
                 by_bucket[samples[number].bucket].push(Slope { number, output, ..Slope::default() });
                 gradients.output_biases.0[samples[number].bucket] += output;
             }
-            let mut by_bucket: Vec<_> = by_bucket.into_iter().enumerate().filter(|it| !it.1.is_empty()).collect();
+            let mut by_bucket: Vec<_> =
+                by_bucket.into_iter().enumerate().filter(|it| !it.1.is_empty()).collect();
             for (bucket, slopes) in &mut by_bucket {
                 if let Some(head) = network.heads.get(*bucket) {
                     backward::through_head(head, &outputs, slopes, &mut gradients.heads[*bucket]);
                 }
-                slopes.resize(slopes.len().next_multiple_of(GROUP), Slope { number: RUN, ..Slope::default() });
+                slopes
+                    .resize(slopes.len().next_multiple_of(GROUP), Slope { number: RUN, ..Slope::default() });
             }
             for block in 0..blocks {
                 for (side, (bucket, slopes)) in by_bucket.iter().flat_map(|it| [(0, it), (1, it)]) {
@@ -176,7 +174,13 @@ impl Model {
                     );
                 }
                 let tiles = &mut tiles[block / TILE][2 * RUN * run..];
-                backward::through_kin(samples, &mut by_sums, tiles, block % TILE, &mut gradients.biases[block]);
+                backward::through_kin(
+                    samples,
+                    &mut by_sums,
+                    tiles,
+                    block % TILE,
+                    &mut gradients.biases[block],
+                );
             }
         }
         loss
