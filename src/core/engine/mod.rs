@@ -286,7 +286,8 @@ impl Engine {
             limits.moves.iter().copied().filter(is_legal).map(board::Move::from_referee).collect();
         let mut moves = blank.root.legal_moves();
         moves.retain(|mv| allowed.is_empty() || allowed.contains(mv));
-        let plan = Plan::new(limits, &self.options, moves.len(), *last_score);
+        let plan =
+            Plan::new(limits, &self.options, moves.len(), game.position().fullmoves().get(), *last_score);
         // Perfect endings would not suit a weakened opponent, and tablebases know no distance to mate.
         let is_weakened = self.options.level != Level::Max || self.options.rating.is_some();
         let consults_tablebases = !is_weakened && limits.mate.is_none();

@@ -74,12 +74,18 @@ fn tighter<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
 }
 
 impl Plan {
-    pub fn new(limits: &Limits, options: &Options, moves: usize, last_score: Option<Score>) -> Self {
+    pub fn new(
+        limits: &Limits,
+        options: &Options,
+        moves: usize,
+        move_number: u32,
+        last_score: Option<Score>,
+    ) -> Self {
         let clock = limits.clock.filter(|_| !limits.infinite);
         let allowance = clock.map(|clock| {
             let [remaining, increment, overhead] =
                 [clock.remaining, clock.increment, options.move_overhead].map(|time| time.min(LONGEST));
-            Allowance::new(remaining, increment, clock.moves_to_go, overhead)
+            Allowance::new(remaining, increment, clock.moves_to_go, overhead, move_number)
         });
         // A limit that a GUI enforces must leave time for the answer to reach it.
         let in_time = |limit: Duration| (limit - options.move_overhead.min(limit / 20)).min(LONGEST);
@@ -249,7 +255,7 @@ mod tests {
     fn pondering_counts_towards_a_share_of_the_clock_but_not_towards_a_move_time() {
         let seconds = Duration::from_secs;
         let cutoff = |limits| {
-            Plan::new(&Limits { ponder: true, ..limits }, &Options::default(), 20, None).cutoff(Depth(9))
+            Plan::new(&Limits { ponder: true, ..limits }, &Options::default(), 20, 1, None).cutoff(Depth(9))
         };
         let clock = Clock { remaining: seconds(60), increment: seconds(1), moves_to_go: None };
         let clocked = cutoff(Limits { clock: Some(clock), ..Limits::default() });

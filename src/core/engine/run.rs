@@ -14,6 +14,9 @@ use crate::board::Move;
 use crate::platform::Pool;
 use crate::search::{Bound, Cutoff, Depth, Listener, Memory, RootMove, Score, Shared, Trend, Worker};
 
+/// Scores this close, about a tenth of a pawn, count as the same when time is planned.
+const STEADY: i32 = 24;
+
 pub struct Run<'a> {
     shared: &'a Shared<'a>,
     plan: &'a Plan,
@@ -293,6 +296,8 @@ impl<'a> Run<'a> {
         let all_exact = self.moves.iter().all(|root_move| root_move.bound == Bound::Exact);
         Trend {
             stability: earlier().take_while(|&&(mv, _)| mv == best.mv()).count() as u32,
+            steadiness: earlier().take_while(|&&(_, score)| (score - best.score).abs() <= STEADY).count()
+                as u32,
             changes: self.changes,
             node_share: if all_exact { 0.8 } else { best.nodes as f64 / all_nodes.max(1) as f64 },
             score_drop: (recent_peak - best.score).clamp(-1000, 1000),

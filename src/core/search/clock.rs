@@ -9,6 +9,9 @@ const INCREMENTS_KEPT: u32 = 10;
 /// A clock that is down to its reserve is planned as if it held only one of this many parts.
 const LOW_CLOCK_PARTS: u32 = 8;
 
+/// Over so many moves, the opening's caution falls to about a third.
+const OPENING_MOVES: f64 = 18.0;
+
 /// What abandons a piece of searching before it is finished.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cutoff {
@@ -52,6 +55,8 @@ pub struct Allowance {
 pub struct Trend {
     /// Depths in a row that kept the best move.
     pub stability: u32,
+    /// Depths in a row whose score was near this one.
+    pub steadiness: u32,
     /// How often the best move changed, with each depth counting half as much as the next.
     pub changes: f64,
     /// The part of all nodes that went to the best move.
@@ -68,8 +73,11 @@ impl Allowance {
         increment: Duration,
         moves_to_go: Option<u32>,
         overhead: Duration,
+        move_number: u32,
     ) -> Self {
-        let usual_moves = params::time_moves_left() as u32;
+        // Early in a game more moves are still to come.
+        let early = f64::from(params::time_opening_moves()) * (-f64::from(move_number) / OPENING_MOVES).exp();
+        let usual_moves = params::time_moves_left() as u32 + early as u32;
         let moves = moves_to_go.map_or(usual_moves, |moves| moves.clamp(1, usual_moves + 8));
         let usable = remaining.saturating_sub(overhead);
         // A reserve for a stalling machine. Without an increment, nothing makes good what a stall took.
@@ -83,7 +91,11 @@ impl Allowance {
         let soft = share + income.mul_f64(percent(params::time_increment_percent()));
         // The increment arrives only after the move, so both limits stay within what is on the clock.
         // Even a move in trouble leaves half the reserve.
-        let most = (usable - reserve / 2).mul_f64(if moves == 1 { 0.8 } else { 0.5 });
+        let most = (usable - reserve / 2).mul_f64(if moves == 1 {
+            0.8
+        } else {
+            percent(params::time_most_percent())
+        });
         Self {
             soft: soft.min(most.mul_f64(0.6)),
             hard: soft.mul_f64(percent(params::time_hard_percent())).min(most),
@@ -96,11 +108,12 @@ impl Allowance {
             * percent(params::time_node_share_scale());
         let settled = params::time_stability_step() * trend.stability.min(8) as i32;
         let unstable = percent(params::time_unstable_percent() - settled);
+        let unsteady = 1.0 + percent(params::time_steady_percent() * (3 - trend.steadiness.min(6) as i32));
         let wavering = 1.0 + trend.changes * percent(params::time_change_percent());
         let drop = trend.score_drop * params::time_falling_per_mille()
             + trend.game_drop * params::time_fallen_per_mille();
         let falling = (1.0 + f64::from(drop) / 1000.0).clamp(0.8, 1.6);
-        self.soft.mul_f64(contested * unstable * wavering * falling).min(self.hard)
+        self.soft.mul_f64(contested * unstable * unsteady * wavering * falling).min(self.hard)
     }
 }
 
@@ -121,7 +134,7 @@ mod tests {
             let [remaining, increment] =
                 [(); 2].map(|()| Duration::from_millis(rng.u64(..) >> rng.u32(20..64)));
             let moves_to_go = rng.bool().then(|| rng.u32(..100));
-            let allowance = Allowance::new(remaining, increment, moves_to_go, OVERHEAD);
+            let allowance = Allowance::new(remaining, increment, moves_to_go, OVERHEAD, 40);
             assert!(allowance.soft <= allowance.hard && allowance.hard <= remaining.saturating_sub(OVERHEAD));
         }
     }
@@ -130,7 +143,7 @@ mod tests {
     fn a_long_game_of_hard_moves_keeps_several_increments_on_the_clock() {
         let (mut clock, increment) = (Duration::from_secs(3), Duration::from_millis(50));
         for _ in 0..300 {
-            clock = clock - Allowance::new(clock, increment, None, OVERHEAD).soft * 2 + increment;
+            clock = clock - Allowance::new(clock, increment, None, OVERHEAD, 40).soft * 2 + increment;
         }
         assert!(clock > 5 * increment, "{clock:?}");
     }
@@ -141,7 +154,7 @@ mod tests {
             let mut clock = start;
             for played in 0..200 {
                 let moves_to_go = period.map(|period| period - played % period);
-                let allowance = Allowance::new(clock, Duration::ZERO, moves_to_go, OVERHEAD);
+                let allowance = Allowance::new(clock, Duration::ZERO, moves_to_go, OVERHEAD, 40);
                 assert!(clock - allowance.hard > 4 * OVERHEAD, "{clock:?} at move {played} of {period:?}");
                 clock -= allowance.soft.mul_f64(1.5).min(allowance.hard);
                 if moves_to_go == Some(1) {
@@ -152,12 +165,28 @@ mod tests {
     }
 
     #[test]
+    fn sudden_death_keeps_over_half_of_the_clock_after_twenty_moves() {
+        let spend =
+            |clock, number| clock - Allowance::new(clock, Duration::ZERO, None, OVERHEAD, number).soft;
+        let left = (1..=20).fold(Duration::from_secs(100), spend);
+        assert!((55..70).contains(&left.as_secs()), "{left:?}");
+    }
+
+    #[test]
     fn a_hard_choice_gets_more_time_than_an_easy_one() {
-        let allowance = Allowance::new(Duration::from_secs(60), Duration::ZERO, None, OVERHEAD);
-        let easy = Trend { stability: 9, changes: 0.0, node_share: 0.95, score_drop: 0, game_drop: 0 };
+        let allowance = Allowance::new(Duration::from_secs(60), Duration::ZERO, None, OVERHEAD, 40);
+        let easy = Trend {
+            stability: 9,
+            steadiness: 9,
+            changes: 0.0,
+            node_share: 0.95,
+            score_drop: 0,
+            game_drop: 0,
+        };
         assert!(allowance.target(easy) < allowance.soft);
         for hard in [
             Trend { stability: 0, ..easy },
+            Trend { steadiness: 0, ..easy },
             Trend { node_share: 0.3, ..easy },
             Trend { changes: 1.5, ..easy },
             Trend { score_drop: 60, ..easy },

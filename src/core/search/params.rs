@@ -150,13 +150,16 @@ tunables! {
     graded_head_start = 4 in 0..=8;
     graded_gap = 20 in 5..=100;
 
-    time_moves_left = 20 in 10..=45;
+    time_opening_moves = 24 in 0..=45;
+    time_moves_left = 16 in 10..=45;
     time_increment_percent = 75 in 40..=100;
-    time_hard_percent = 500 in 200..=700;
-    time_node_share_base = 160 in 120..=220;
-    time_node_share_scale = 125 in 70..=200;
+    time_hard_percent = 1000 in 200..=1400;
+    time_most_percent = 60 in 40..=70;
+    time_node_share_base = 125 in 105..=220;
+    time_node_share_scale = 210 in 70..=260;
     time_unstable_percent = 125 in 100..=200;
     time_stability_step = 6 in 0..=10;
+    time_steady_percent = 4 in 0..=10;
     time_change_percent = 22 in 0..=60;
     time_falling_per_mille = 5 in 0..=20;
     time_fallen_per_mille = 4 in 0..=20;
