@@ -37,7 +37,7 @@ const QUICK_PLIES: Range<usize> = 8..64;
 const DECISIVE_LEADS: Range<i32> = 300..1200;
 const QUICK_GAMES: usize = 2;
 /// The shares of evaluated positions that are kept: of searches, and of quick games.
-const KEPT: [f32; 2] = [0.1, 0.8];
+const KEPT: [f32; 2] = [0.3, 1.0];
 /// Shares of the searched games, and of the quick ones.
 const CHESS960: f32 = 0.1;
 const THINNED: f32 = 0.15;

@@ -4,6 +4,7 @@ use super::super::batch::{Chunk, Sample};
 use crate::insides::eval::head::Thought;
 use crate::insides::eval::kernels::{self, Activate, Job, Levels, Project};
 use crate::insides::eval::network::{Block, FEATURE_UNIT, Network, OUTPUT_UNIT, RELATION_LANES};
+use crate::insides::prefetch;
 
 /// Scores a run of samples.
 pub struct Forward<'a> {
@@ -29,6 +30,12 @@ impl Job for Forward<'_> {
         let (relations, tiles) =
             (network.relation_weights.as_chunks().0, shape.relation_width / RELATION_LANES);
         for (number, (sample, levels)) in samples.iter().zip(levels.chunks_mut(2 * blocks)).enumerate() {
+            for side in samples.get(number + 1).iter().flat_map(|next| &next.sides) {
+                for &input in chunk.inputs(side)[2] {
+                    let row = &relations[(usize::from(input) - first_relation) * tiles..][..tiles];
+                    row.as_flattened().chunks(2).for_each(|line| prefetch(line.as_ptr()));
+                }
+            }
             let mut total = i64::from(network.output_biases[sample.bucket]) * i64::from(FEATURE_UNIT);
             for (place, side) in sample.sides.iter().enumerate() {
                 let (earlier, later) = sums.split_at_mut((2 * number + place) * blocks);

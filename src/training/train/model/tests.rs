@@ -1,7 +1,7 @@
 use bulletformat::ChessBoard;
 
 use super::super::adam::Step;
-use super::super::batch::{Chunk, Target};
+use super::super::batch::{Chunk, Sample, Target};
 use super::backward::TILE;
 use super::learn::with_input_gradients;
 use super::*;
@@ -13,7 +13,7 @@ use crate::insides::eval::samples::random_network;
 use crate::insides::eval::{Evaluator, Kernel, embedded_network};
 use crate::training::record;
 
-const TARGET: Target = Target { score_scale: SCORE_SCALE as f32, result_weight: 0.0 };
+const TARGET: Target = Target { score_scale: SCORE_SCALE as f32, result_weight: 0.0, kinship: 0.6 };
 
 fn boards(games: u64) -> Vec<Board> {
     (0..games).flat_map(random_game).map(|(position, _)| Board::new(&position)).collect()
@@ -32,24 +32,40 @@ fn labelled_by(network: &Network, boards: &[Board]) -> Vec<ChessBoard> {
         .collect()
 }
 
-/// The mean loss of the unrounded weights, by the network's definition and in double precision.
-fn plain_loss(model: &Model, records: &[ChessBoard]) -> f64 {
+fn chunk_of(model: &Model, records: &[ChessBoard]) -> Chunk {
     let mut chunk = Chunk::default();
     chunk.fill(records, &model.shape(), TARGET);
-    let error = |sample: &super::super::batch::Sample| {
-        let (bucket, [pieces, relations]) = (sample.bucket, chunk.inputs(sample));
+    chunk
+}
+
+/// The mean loss of one run.
+fn plain_loss(model: &Model, records: &[ChessBoard]) -> f64 {
+    let errors = plain_errors(model, records);
+    let loss = |(sample, error): (&Sample, &f64)| {
+        let (foretold, excused) =
+            sample.kin.map_or((0.0, 0.0), |(kin, share)| (errors[kin], f64::from(share)));
+        (error - excused * foretold).powi(2) / (1.0 - excused * excused)
+    };
+    chunk_of(model, records).samples.iter().zip(&errors).map(loss).sum::<f64>() / records.len() as f64
+}
+
+/// Those of the unrounded weights, by the network's definition, for each position alone and in double precision.
+fn plain_errors(model: &Model, records: &[ChessBoard]) -> Vec<f64> {
+    let error = |record: &ChessBoard| {
+        let chunk = chunk_of(model, &[*record]);
+        let (sample, bucket) = (&chunk.samples[0], chunk.samples[0].bucket);
         let floats: Vec<f32> =
             (0..HEAD_ROWS).flat_map(|row| model.heads.weights(bucket * HEAD_ROWS + row).0).collect();
         let head: Head = bytemuck::pod_read_unaligned(&bytemuck::cast_slice(&floats)[..size_of::<Head>()]);
         let (mut output, mut sums) =
             (f64::from(model.output_biases.weights(0).0[bucket]), head.first_biases.map(f64::from));
         for (side, slice) in (0..2).flat_map(|side| model.slices.iter().map(move |slice| (side, slice))) {
-            let mut rows = vec![slice.biases.weights(0)];
-            rows.extend(pieces.iter().map(|pair| slice.pieces.weights(pair[side].into())));
+            let (mut rows, [pieces, _, relations, _]) =
+                (vec![slice.biases.weights(0)], chunk.inputs(&sample.sides[side]));
+            rows.extend(pieces.iter().map(|&input| slice.pieces.weights(input.into())));
             let relations = relations.iter().filter(|_| !slice.relations.rows.is_empty());
             rows.extend(
-                relations
-                    .map(|pair| slice.relations.weights(usize::from(pair[side]) - model.shape().inputs())),
+                relations.map(|&input| slice.relations.weights(usize::from(input) - model.shape().inputs())),
             );
             let (direct, row) = (slice.outputs.weights(2 * bucket + side), (2 * bucket + side) * SUMS);
             let hidden: [Row; SUMS] = std::array::from_fn(|sum| slice.head.weights(row + sum));
@@ -71,9 +87,9 @@ fn plain_loss(model: &Model, records: &[ChessBoard]) -> f64 {
             let second = (terms.sum::<f64>() + f64::from(head.second_biases[to])).clamp(0.0, 1.0);
             output += second * f64::from(head.output_weights[to]);
         }
-        (1.0 / (1.0 + (-output).exp()) - f64::from(sample.target)).powi(2)
+        1.0 / (1.0 + (-output).exp()) - f64::from(sample.target)
     };
-    chunk.samples.iter().map(error).sum::<f64>() / records.len() as f64
+    records.iter().map(error).collect()
 }
 
 #[test]
@@ -84,10 +100,14 @@ fn gradients_match_finite_differences_in_every_layer() {
         .iter_mut()
         .for_each(|weight| *weight /= 16);
     let mut model = Model::from_network(&network, network.shape, 1);
-    let sample: Vec<_> = boards(1).into_iter().step_by(9).collect();
-    let mut records = labelled_by(&embedded_network(), &sample);
-    let (loss, gradients) = model.differentiate(&mut records, TARGET);
-    assert!((loss / records.len() as f64 / plain_loss(&model, &records) - 1.0).abs() < 1e-4);
+    let sample: Vec<_> =
+        boards(1).chunks_exact(35).flat_map(|plies| [plies[0], plies[1], plies[3]]).collect();
+    let records = labelled_by(&embedded_network(), &sample);
+    let (loss, gradients) = model.differentiate(&records, TARGET);
+    let squares: f64 = plain_errors(&model, &records).iter().map(|error| error * error).sum();
+    assert!((loss / squares - 1.0).abs() < 1e-4);
+    let shares = Vec::from_iter(chunk_of(&model, &records).samples.iter().filter_map(|it| Some(it.kin?.1)));
+    assert!(shares.iter().any(|&share| share < 0.0) && shares.iter().any(|&share| share > 0.0), "{shares:?}");
 
     let (blocks, inputs) = (network.shape.blocks(), network.shape.inputs());
     let mut check = |name: &str, layer: &dyn Fn(&mut Model) -> &mut Layer, rows: Vec<Row>| {
@@ -109,7 +129,7 @@ fn gradients_match_finite_differences_in_every_layer() {
         }
     };
     let mut twin = Model::from_network(&network, network.shape, 1);
-    twin.differentiate(&mut labelled_by(&embedded_network(), &sample), TARGET);
+    twin.differentiate(&records, TARGET);
     // The second block of a tile with relations, and the lone block of the last tile.
     for column in [3, blocks - 1] {
         let rows: Vec<_> =
@@ -141,12 +161,12 @@ fn gradients_match_finite_differences_in_every_layer() {
 #[test]
 fn training_learns_and_its_loss_is_that_of_the_network_in_play() {
     let boards = boards(16);
-    let mut records = labelled_by(&embedded_network(), &boards);
+    let records = labelled_by(&embedded_network(), &boards);
     let shape = Shape { width: 128, relation_width: 128, ..random_network().shape };
     let mut model = Model::random(shape, 1);
     let before = model.loss(&records, TARGET);
     for number in 1..=25 {
-        model.learn(&mut records, TARGET, Step::new(number, 0.003, 0.0), true);
+        model.learn(&records, TARGET, Step::new(number, 0.003, 0.0), true);
     }
     assert!(records.len() > super::super::batch::CHUNK && model.loss(&records, TARGET) < before / 4.0);
     assert!(model.network.heads.iter().any(|head| head.output_weights != [0.0; NEURONS]));
