@@ -14,6 +14,8 @@ BINARY := $(if $(findstring /,$(EXE)),,./)$(EXE:.exe=)$(SUFFIX)
 NATIVE := target/native
 PORTABLE := target/release
 WASM := wasm32-unknown-unknown
+BUILD_NATIVE := RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)" \
+	$(CARGO) build --release --locked --target-dir "$(NATIVE)" --features "$(FEATURES)"
 CLIPPY := $(CARGO) clippy --locked
 TEST_TOOLS := $(CARGO) test --locked --features training,tune --package candor
 
@@ -27,8 +29,7 @@ SHARE := $(DESTDIR)$(PREFIX)/share
 .PHONY: spsa pgo fuzz network install dist site wheel contract
 
 build:
-	RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)" \
-		$(CARGO) build --release --locked --target-dir "$(NATIVE)" --features "$(FEATURES)"
+	$(BUILD_NATIVE)
 	@# Copying over a running program fails.
 	@rm -f "$(BINARY)"
 	cp "$(NATIVE)/release/candor$(SUFFIX)" "$(BINARY)"
@@ -65,10 +66,10 @@ wheel:
 perft: $(BUILT)
 	"$(CANDOR)" perft --suite perft/suite.epd
 
-# Speed is stated for the build that runs on any processor.
-bench:
-	$(CARGO) build --release --locked --bin candor --example shakmaty_perft
-	$(PYTHON) bench/speed.py "$(or $(ENGINE),$(PORTABLE)/candor)" $(PORTABLE)/examples/shakmaty_perft
+bench: $(BUILT)
+	$(BUILD_NATIVE) --examples
+	$(PYTHON) bench/speed.py "$(CANDOR)" $(NATIVE)/release/examples/shakmaty_perft
+	$(PYTHON) bench/interfaces.py "$(CANDOR)" $(NATIVE)/release/examples/library
 
 budget ordering score soak ratings tablebases endings marks leaders outcomes: $(BUILT)
 	$(PYTHON) bench/$@.py "$(CANDOR)"

@@ -19,7 +19,7 @@ from pathlib import Path
 from engines import bench_positions, count, openings, piped, require, setting
 
 # Each depth, and as many positions as take Candor some tenths of a second.
-DEPTHS = {1: 1000, 4: 200, 6: 50, 8: 16}
+DEPTHS = {1: 1000, 2: 400, 3: 300, 4: 200, 5: 100, 6: 50, 7: 30, 8: 16}
 LEAST_LEAD = 2.0
 LEAST_SCALING = 1.8
 MOST_GROWTH_MEGABYTES = 1.0
@@ -105,7 +105,7 @@ def main() -> None:
             ours, clean, warm = (number / min(run[turn][clock] for run in runs) for turn in range(3))
             theirs = f"{clean:>12.1f}{ours / clean:>7.2f}{warm:>15.1f}{ours / warm:>7.2f}"
             print(f"depth {depth:<13}{ours:>9.1f}{theirs}", flush=True)
-            holds.append(ours >= LEAST_LEAD * clean)
+            holds.append(ours >= LEAST_LEAD * max(clean, warm))
         os.sched_setaffinity(0, cores)
 
     if "cores" in parts:

@@ -57,6 +57,7 @@ impl Worker<'_> {
             if Some(mv) == node.excluded {
                 continue;
             }
+            self.anticipate(node.board, mv);
             node.moves_tried += 1;
             let merit = self.memory.histories.merit(&self.stack, node.board, node.ply, mv);
             match apart!(self.prune_move::<PV>(node, mv, merit)) {
@@ -67,7 +68,6 @@ impl Worker<'_> {
                     continue;
                 }
             }
-            self.anticipate(node.board, mv);
             let extension = match self.extend::<PV>(node, mv) {
                 Singularity::Extend(plies) => plies,
                 Singularity::MultiCut(score) => return score,

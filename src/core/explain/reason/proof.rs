@@ -2,10 +2,11 @@
 
 use arrayvec::ArrayVec;
 use shakmaty::attacks::ray;
-use shakmaty::{Chess, Color, Position};
+use shakmaty::{Chess, Color, Position, Role};
 
 use super::course::{lead, worth};
-use crate::board::{Board, MAX_MOVES, Move};
+use crate::board::{Board, MAX_MOVES, Move, MoveList, Stage};
+use crate::platform::specialised;
 
 /// A lead that only mate reaches.
 pub const MATE: i32 = 1000;
@@ -50,6 +51,11 @@ fn gain(board: &Board, played: Move) -> i32 {
 
 impl Search {
     fn succeeds(&mut self, board: &Board, lead: i32, plies: i32) -> bool {
+        specialised!(self.try_moves(board, lead, plies))
+    }
+
+    #[inline(always)]
+    fn try_moves(&mut self, board: &Board, lead: i32, plies: i32) -> bool {
         let Some(nodes_left) = self.nodes_left.checked_sub(1) else { return false };
         self.nodes_left = nodes_left;
         let (is_ours, goal) = (board.turn() == self.goal.side, self.goal.lead);
@@ -58,28 +64,34 @@ impl Search {
         if (may_stand && suits_mover(lead)) || plies < -MOST_CAPTURES {
             return lead >= goal;
         }
-        let moves = board.legal_moves();
-        if moves.is_empty() {
+        if !board.has_moves() {
             return board.in_check() && !is_ours;
         }
+        let mut moves = MoveList::new();
+        board.generate(if may_stand { Stage::Noisy } else { Stage::All }, &mut moves);
+        let sliders = board.side(board.turn()) & (board.straight_sliders() | board.role(Role::Bishop));
         let (checks, king) = (board.checking_squares(), board.king(!board.turn()));
         let lead_after = |gain: i32| if is_ours { lead + gain } else { lead - gain };
         // The other side may stand on what it has, unless it is in check.
         let is_futile = |gain: i32| plies <= 1 && !suits_mover(lead_after(gain));
         let mut tries = ArrayVec::<_, MAX_MOVES>::new();
-        for &played in moves.iter().filter(|played| !may_stand || played.is_noisy()) {
+        for &played in &moves {
             let (gain, role) = (gain(board, played), board.mover(played).role);
             let is_check = checks[played.promotion().unwrap_or(role) as usize - 1].contains(played.to());
-            if !is_futile(gain) || is_check || ray(king, played.from()).any() {
+            let may_uncover = ray(king, played.from()).without(played.from()).intersects(sliders);
+            if !is_futile(gain) || is_check || may_uncover {
                 tries.push((role as i8 - 8 * i8::from(is_check), gain as i8, played));
             }
         }
         tries.sort_unstable_by_key(|&(order, gain, _)| i32::from(order) - 16 * i32::from(gain));
-        let has_way = tries.iter().any(|&(_, gain, played)| {
+        for &(_, gain, played) in &tries {
             let (after, gain) = (board.after(played), i32::from(gain));
-            (after.in_check() || !is_futile(gain))
+            if (after.in_check() || !is_futile(gain))
                 && self.succeeds(&after, lead_after(gain), plies - 1) == is_ours
-        });
-        has_way == is_ours
+            {
+                return is_ours;
+            }
+        }
+        !is_ours
     }
 }
