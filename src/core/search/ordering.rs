@@ -62,7 +62,7 @@ impl Queue {
     /// The best move but `tried`, and its rank.
     #[inline(always)]
     fn pop(&mut self, tried: Option<Move>) -> Option<(Move, i32)> {
-        let moves = self.moves[..self.moves.len() - 1].as_chunks::<WIDE>().0;
+        let moves = self.moves.as_chunks::<WIDE>().0;
         loop {
             // The gap to a move that was taken, or to a filler, wraps round to more than any other.
             let (ceiling, mut gap) = (self.taken.wrapping_sub(1), u32::MAX);
@@ -72,6 +72,10 @@ impl Queue {
                     least = least.min(ceiling.wrapping_sub(ranked) as u32);
                 }
                 gap = gap.min(least);
+                // With its count known, the compiler may vectorise this loop in place of the inner one.
+                if chunk[WIDE - 1] == Ranked::MAX {
+                    break;
+                }
             }
             self.taken = ceiling.checked_sub_unsigned(gap)?;
             let mv = Move::from_bits(self.taken as u16);
