@@ -6,7 +6,7 @@
 //! The built-in network plays at depth 3, a tenth of the time from double Chess960, and overlooks some quiet moves for
 //! variety. A position is kept unless it is in check or can win material at once: keeping those lost Elo. Fewer are kept
 //! where one side is more than a minor piece ahead, since Stockfish seldom asks its large network there. Endings of up to
-//! four pieces keep the built-in network's score, which descends from tablebases.
+//! four pieces keep the built-in network's whole score, which descends from tablebases.
 
 use std::ops::Range;
 
