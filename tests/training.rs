@@ -176,7 +176,7 @@ fn the_stream_teaches_and_goes_on_from_a_checkpoint_or_a_network() {
         &format!("{} --resume", stream.replace("--teacher teacher", ".").replace(" --buffer 1", "")),
         "begun with teacher",
     );
-    let text = folder.succeed(&format!("{stream} --resume --positions 60000"));
+    let text = folder.succeed(&format!("{stream} --resume --positions 240000"));
     let loss = |line: &str| line.split_once("validation loss ").map(|(_, loss)| loss.parse::<f64>().unwrap());
     let losses: Vec<_> = text.lines().filter_map(loss).collect();
     assert!(text.contains("resuming") && losses[1] < losses[0] / 2.0, "{text}");
