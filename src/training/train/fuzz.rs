@@ -7,11 +7,11 @@ use crate::insides::eval::network::{RELATION_LANES, Shape};
 use crate::training::record;
 
 pub fn records(bytes: &[u8]) {
-    let mut records: Vec<_> =
+    let records: Vec<_> =
         bytes.as_chunks().0.iter().map(record::from_bytes).filter(record::is_sound).collect();
     let (width, king_map) = (RELATION_LANES, std::array::from_fn(|square| u8::from(square >= 8)));
     let shape = Shape { width, relation_width: width, king_map, output_buckets: 8, has_head: true };
     let target = Target { score_scale: 400.0, result_weight: 0.25, kinship: 0.5 };
-    let loss = Model::zeroed(shape).learn(&mut records, target, Step::new(1, 0.01, 0.01), true);
+    let loss = Model::zeroed(shape).learn(&records, target, Step::new(1, 0.01, 0.01), true);
     assert!((0.0..=records.len() as f64).contains(&loss), "{loss}");
 }
