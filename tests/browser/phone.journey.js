@@ -7,7 +7,8 @@ import { served } from "./served.js";
 import { click, countInView, hides, keys, load, move, press, shows, text } from "./user.js";
 
 const GAME = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. Nxe5 *";
-const TOGETHER = '#board, #moves [aria-current="true"], #verdict .reason';
+const CURRENT = '#moves [aria-current="true"]';
+const TOGETHER = `#board, ${CURRENT}, #verdict .reason`;
 
 async function assertReviewFits(page) {
   await shows(page, ".player.white", "accuracy");
@@ -16,7 +17,7 @@ async function assertReviewFits(page) {
   assert.equal(await countInView(page, TOGETHER), 3);
 
   // A finger that scrolls the page from the graph, and then one that taps it.
-  const before = await text(page, "#status");
+  const before = await text(page, CURRENT);
   const { x, y } = await page.evaluate(() => {
     document.querySelector("#graph").scrollIntoView({ block: "center" });
     return document.querySelector("#graph").getBoundingClientRect().toJSON();
@@ -32,7 +33,7 @@ async function assertReviewFits(page) {
     await new Promise((rested) => setTimeout(rested, 200));
     await page.touchscreen.touchEnd();
   }
-  assert.equal(await text(page, "#status"), before);
+  assert.equal(await text(page, CURRENT), before);
   await click(page, "#graph");
   await shows(page, "#status", "4… Nf6");
 
