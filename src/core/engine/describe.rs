@@ -32,11 +32,15 @@ impl Engine {
         let (kernel, scale) = (Kernel::fastest(), Scale::of(board));
         let for_white = |score: i32| scale.centipawns(Score(board.turn().fold_wb(score, -score)));
         let mut evaluator = Evaluator::new(self.network.clone(), kernel, 0);
-        let whole = evaluator.reset(board);
+        let whole = evaluator.score_afresh(board);
         let score = for_white(fade(board, evaluator.evaluate(board)));
         let pieces =
             board.placements().filter(|(_, piece)| piece.role != Role::King).map(|(square, piece)| {
-                (square, piece, for_white(whole) - for_white(evaluator.reset(&board.without(square, piece))))
+                (
+                    square,
+                    piece,
+                    for_white(whole) - for_white(evaluator.score_afresh(&board.without(square, piece))),
+                )
             });
         Description {
             score,

@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Color, Role};
 
 use super::endgame;
 use super::kernels::{self, Activate, Job, Kernel, Levels, Project};
-use super::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, SCORE_SCALE, View};
+use super::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, SCORE_SCALE, View, Weights};
 use super::relation_sums::RelationSums;
 use crate::board::{Board, Change, Placement};
 
@@ -34,6 +34,9 @@ pub struct Evaluator {
     /// Room for both sides' clipped sums, and for the list of those that are not zero.
     levels: Box<[Levels]>,
     active: Box<[u16]>,
+    /// Each position that the network has scored, with that score, if a trainer wants them.
+    #[cfg(feature = "insides")]
+    pub noted: Option<Vec<(Board, i32)>>,
 }
 
 impl Evaluator {
@@ -51,15 +54,22 @@ impl Evaluator {
             joined: bytemuck::zeroed_slice_box(network.shape.relation_width / LANES),
             levels: bytemuck::zeroed_slice_box(2 * blocks),
             active: kernels::room_for_active(2 * blocks),
+            #[cfg(feature = "insides")]
+            noted: None,
             network,
         }
     }
 
-    /// Starts a new line from `root`, and returns its network score.
-    pub fn reset(&mut self, root: &Board) -> i32 {
+    /// Starts a new line from `root`.
+    pub fn reset(&mut self, root: &Board) {
         self.top = 0;
         self.kernel.run(Update { evaluator: self, board: root, change: None });
-        self.network_score(root)
+    }
+
+    /// The network's score for a position that no moves lead to.
+    pub fn score_afresh(&mut self, board: &Board) -> i32 {
+        self.reset(board);
+        self.network_score(board)
     }
 
     /// Follows the move that led to `board`. Not every position needs a score, but this work hides the wait for its
@@ -84,29 +94,47 @@ impl Evaluator {
     /// The network's own opinion, without the endgame terms.
     #[inline]
     pub fn network_score(&mut self, board: &Board) -> i32 {
-        self.kernel.run(Forward { evaluator: self, board })
+        let score = self.kernel.run(Forward { evaluator: self, board });
+        #[cfg(feature = "insides")]
+        if let Some(noted) = &mut self.noted {
+            noted.push((*board, score));
+        }
+        score
     }
 
     #[inline(always)]
-    fn update(&mut self, board: &Board, change: Option<&Change>, blocks: usize) {
+    fn update<W: Weights>(
+        &mut self,
+        board: &Board,
+        change: Option<&Change>,
+        blocks: usize,
+        layer: impl Fn(&Network) -> &[W] + Copy,
+    ) {
         for side in Color::ALL {
             let view = self.network.shape.view(side, board.king(side));
             let keeps_view = |Change { lifted, .. }: &&Change| {
                 lifted.piece != Role::King.of(side) || self.network.shape.view(side, lifted.square) == view
             };
             match change.filter(keeps_view) {
-                Some(change) => self.advance(change, blocks, side, view),
-                None => self.refresh(board, blocks, side, view),
+                Some(change) => self.advance(change, blocks, layer, side, view),
+                None => self.refresh(board, blocks, layer, side, view),
             }
         }
     }
 
     #[inline(always)]
-    fn advance(&mut self, change: &Change, blocks: usize, side: Color, view: View) {
+    fn advance<W: Weights>(
+        &mut self,
+        change: &Change,
+        blocks: usize,
+        layer: impl Fn(&Network) -> &[W] + Copy,
+        side: Color,
+        view: View,
+    ) {
         let (source_at, target_at) = (offset(self.top - 1, side) * blocks, offset(self.top, side) * blocks);
         let (earlier, later) = self.sums.split_at_mut(target_at);
         let (source, target) = (&earlier[source_at..][..blocks], &mut later[..blocks]);
-        let weights = &*self.network.feature_weights;
+        let weights = layer(&self.network);
         let row = |Placement { piece, square }| &weights[view.input(piece, square) * blocks..][..blocks];
         let (landed, lifted) = (row(change.landed), row(change.lifted));
         match (change.also_lifted, change.also_landed) {
@@ -119,7 +147,14 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn refresh(&mut self, board: &Board, blocks: usize, side: Color, view: View) {
+    fn refresh<W: Weights>(
+        &mut self,
+        board: &Board,
+        blocks: usize,
+        layer: impl Fn(&Network) -> &[W] + Copy,
+        side: Color,
+        view: View,
+    ) {
         let target_at = offset(self.top, side) * blocks;
         let cached = &mut self.cached_sums[view.index() * blocks..][..blocks];
         let now = Pieces {
@@ -130,27 +165,16 @@ impl Evaluator {
         let mut changed = then.sides[0] ^ now.sides[0] | then.sides[1] ^ now.sides[1];
         changed |= (0..6).fold(Bitboard::EMPTY, |all, role| all | then.roles[role] ^ now.roles[role]);
 
-        let weights = &*self.network.feature_weights;
+        let weights = layer(&self.network);
         let row = |pieces: &Pieces, square| {
             let index =
                 (0..6).map(|role| role * usize::from(pieces.roles[role].contains(square))).sum::<usize>();
             let piece = Role::ALL[index].of(Color::from_white(pieces.sides[1].contains(square)));
             &weights[view.input(piece, square) * blocks..][..blocks]
         };
-        let (mut lifted, mut landed) =
-            (changed & (then.sides[0] | then.sides[1]), changed & board.occupied());
-        // Two rows at a time wait for memory together.
-        while let (Some(from), Some(to)) = (lifted.first(), landed.first()) {
-            kernels::exchange(cached, row(&now, to), row(&then, from));
-            lifted.discard_first();
-            landed.discard_first();
-        }
-        for square in lifted {
-            kernels::apply(cached, row(&then, square), i16::wrapping_sub);
-        }
-        for square in landed {
-            kernels::apply(cached, row(&now, square), i16::wrapping_add);
-        }
+        let (lifted, landed) = (changed & (then.sides[0] | then.sides[1]), changed & board.occupied());
+        let landed = landed.into_iter().map(|square| row(&now, square));
+        kernels::exchange(cached, landed, lifted.into_iter().map(|square| row(&then, square)));
         self.sums[target_at..][..blocks].copy_from_slice(cached);
     }
 }
@@ -175,10 +199,15 @@ impl Job for Update<'_> {
     #[inline(always)]
     fn run(self, _: impl Activate, _: impl Project) {
         let Self { evaluator, board, change } = self;
-        if evaluator.blocks == USUAL.0 {
-            evaluator.update(board, change, USUAL.0);
-        } else {
-            evaluator.update(board, change, evaluator.blocks);
+        match (evaluator.network.shape.is_narrow, evaluator.blocks) {
+            (true, blocks) if blocks == USUAL.0 => {
+                evaluator.update(board, change, USUAL.0, |it| &it.narrow_weights)
+            }
+            (false, blocks) if blocks == USUAL.0 => {
+                evaluator.update(board, change, USUAL.0, |it| &it.feature_weights)
+            }
+            (true, blocks) => evaluator.update(board, change, blocks, |it| &it.narrow_weights),
+            (false, blocks) => evaluator.update(board, change, blocks, |it| &it.feature_weights),
         }
     }
 }

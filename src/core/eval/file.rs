@@ -13,9 +13,10 @@
 //! | 20 | u16 | R: the neurons, from the first, that take relations. A multiple of 128 up to W. |
 //! | 22 | u16 | 1 with a head, or 0. |
 //! | 24 | u16 | The length of the origin. |
-//! | 26 | 6 bytes | Zero. |
+//! | 26 | u16 | 1 if the feature weights are i8, or 0. |
+//! | 28 | 4 bytes | Zero. |
 //! | 32 | 32 × u8 | The bucket, below 32, for each square of one's own king: a1 to d1, a2 to d2, and so on. |
-//! | 64 | K × 768 × W × i16 | Feature weights, in 255ths. |
+//! | 64 | K × 768 × W × i16 or i8 | Feature weights, in 255ths. |
 //! | | W × i16 | Feature biases, in 255ths. |
 //! | | B × 2 × W × i16 | Output weights, in 64ths and within ±127: the side to move's, then its opponent's. |
 //! | | B × i32 | Output biases, in units of 1 / (255 × 64). |
@@ -109,6 +110,7 @@ impl Network {
             output_buckets: field(18).into(),
             relation_width: field(20).into(),
             has_head: field(22) != 0,
+            is_narrow: field(26) != 0,
             king_map: std::array::from_fn(|square| header[KING_MAP_AT + square]),
         };
         shape.check()?;
@@ -131,9 +133,10 @@ impl Network {
     }
 
     /// The layers in the file's order, each with the size of its numbers.
-    fn sections(&mut self) -> [(&mut [u8], usize); 7] {
+    fn sections(&mut self) -> [(&mut [u8], usize); 8] {
         [
             (cast_slice_mut(&mut self.feature_weights), 2),
+            (cast_slice_mut(&mut self.narrow_weights), 1),
             (cast_slice_mut(&mut self.feature_biases), 2),
             (cast_slice_mut(&mut self.output_weights), 2),
             (cast_slice_mut(&mut self.output_biases), 4),
@@ -159,9 +162,9 @@ impl Network {
         while origin.len() > u16::MAX.into() {
             origin = origin.split_once('\n').unwrap_or_default().1;
         }
-        let Shape { width, relation_width, output_buckets, has_head, king_map } = self.shape;
-        let sizes =
-            [width, output_buckets, relation_width, has_head.into(), origin.len()].map(|it| it as u16);
+        let Shape { width, relation_width, output_buckets, has_head, is_narrow, king_map } = self.shape;
+        let sizes = [width, output_buckets, relation_width, has_head.into(), origin.len(), is_narrow.into()]
+            .map(|it| it as u16);
         let mut bytes = MAGIC.to_vec();
         bytes.extend([VERSION, ARCHITECTURE, 0, 0].into_iter().chain(sizes).flat_map(u16::to_le_bytes));
         bytes.resize(KING_MAP_AT, 0);
@@ -177,7 +180,8 @@ impl Network {
 }
 
 fn weight_bytes(shape: &Shape) -> usize {
-    2 * shape.width * (shape.inputs() + 1 + 2 * shape.output_buckets)
+    shape.width * shape.inputs() * if shape.is_narrow { 1 } else { 2 }
+        + 2 * shape.width * (1 + 2 * shape.output_buckets)
         + 4 * shape.output_buckets
         + Relation::COUNT * shape.relation_width
         + shape.heads() * (2 * shape.width * SUMS + size_of::<Head>())

@@ -8,7 +8,7 @@
 use bytemuck::{Pod, Zeroable};
 use shakmaty::{Color, Piece, Square};
 
-use super::head::{Head, HeadRow};
+use super::head::{Head, HeadRow, lanes};
 use crate::board::Relation;
 use crate::platform::HugeSlice;
 
@@ -33,8 +33,27 @@ pub const MAX_BUCKETS: usize = 32;
 #[repr(C, align(64))]
 pub struct Block(pub [i16; LANES]);
 
-/// Many relations change with a move, so their weights are kept small for the cache.
+/// Each move fetches many rows of weights, and narrow ones are twice as likely to be in the cache.
 pub type NarrowBlock = [i8; LANES];
+
+/// A block of weights of either size.
+pub trait Weights {
+    fn widened(&self) -> Block;
+}
+
+impl Weights for Block {
+    #[inline(always)]
+    fn widened(&self) -> Block {
+        *self
+    }
+}
+
+impl Weights for NarrowBlock {
+    #[inline(always)]
+    fn widened(&self) -> Block {
+        Block(lanes(|lane| self[lane].into()))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
@@ -47,6 +66,8 @@ pub struct Shape {
     pub output_buckets: usize,
     /// Whether hidden layers add to the output.
     pub has_head: bool,
+    /// Whether the pieces' weights are bytes.
+    pub is_narrow: bool,
 }
 
 /// How one side sees the board from where its king stands.
@@ -136,8 +157,9 @@ impl std::fmt::Display for Shape {
 #[derive(Clone, PartialEq)]
 pub struct Network {
     pub shape: Shape,
-    /// One row of `width` for each input.
+    /// One row of `width` for each input, in whichever of these two the shape names.
     pub feature_weights: HugeSlice<Block>,
+    pub narrow_weights: HugeSlice<NarrowBlock>,
     pub feature_biases: HugeSlice<Block>,
     /// For each output bucket, a row for the side to move and then one for its opponent.
     pub output_weights: HugeSlice<Block>,
@@ -157,9 +179,11 @@ pub struct Network {
 impl Network {
     /// All weights zero. Fill them through `bytemuck::cast_slice_mut`.
     pub fn zeroed(shape: Shape) -> Self {
+        let blocks = |is_narrow| usize::from(shape.is_narrow == is_narrow) * shape.inputs() * shape.blocks();
         Self {
             shape,
-            feature_weights: HugeSlice::zeroed(shape.inputs() * shape.blocks()),
+            feature_weights: HugeSlice::zeroed(blocks(false)),
+            narrow_weights: HugeSlice::zeroed(blocks(true)),
             feature_biases: HugeSlice::zeroed(shape.blocks()),
             output_weights: HugeSlice::zeroed(shape.output_buckets * 2 * shape.blocks()),
             output_biases: vec![0; shape.output_buckets].into(),
@@ -169,6 +193,12 @@ impl Network {
             origin: String::new(),
             checksum: 0,
         }
+    }
+
+    /// A block of the pieces' weights, whatever their size.
+    #[cfg(any(test, feature = "insides"))]
+    pub fn piece_block(&self, at: usize) -> Block {
+        self.narrow_weights.get(at).map_or_else(|| self.feature_weights[at], Weights::widened)
     }
 
     /// Both sides' output weights, the side to move's first.

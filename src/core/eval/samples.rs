@@ -11,6 +11,7 @@ pub fn random_network() -> Network {
         king_map,
         output_buckets: 3,
         has_head: true,
+        is_narrow: false,
     });
     let mut rng = fastrand::Rng::with_seed(1);
     let mut fill = |layer: &mut [Block], most: i16| {

@@ -4,7 +4,7 @@ use shakmaty::{CastlingMode, Chess, Color, PositionError, Role, Square, attacks}
 
 use super::file::{NetworkError, seal};
 use super::head::{MAX_HEAD_WEIGHT, SUMS};
-use super::network::{Block, FEATURE_UNIT, Network, OUTPUT_UNIT, SCORE_SCALE};
+use super::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, SCORE_SCALE};
 use super::samples::random_network;
 use super::{Evaluator, Kernel, embedded_network, fade};
 use crate::board::samples::random_game;
@@ -59,8 +59,8 @@ fn from_scratch(network: &Network, board: &Board) -> i32 {
             board.placements().map(|(square, piece)| view.input(piece, square)).collect();
         let (relations, related) = (plain_relations(board, side), network.shape.relation_width);
         for neuron in 0..width {
-            let mut sum: i64 =
-                inputs.iter().map(|input| weight(&network.feature_weights, input * width + neuron)).sum();
+            let by_piece = |input| network.piece_block((input * width + neuron) / LANES).0[neuron % LANES];
+            let mut sum: i64 = inputs.iter().map(by_piece).map(i64::from).sum();
             for relation in relations.iter().filter(|_| neuron < related) {
                 sum += i64::from(network.relation_weights.as_flattened()[relation * related + neuron]);
             }
@@ -98,7 +98,7 @@ fn every_kernel_following_moves_equals_a_fresh_sum() {
         for game in (0..games).map(random_game) {
             let mut board = Board::new(&game[0].0);
             for evaluator in &mut evaluators {
-                assert_eq!(evaluator.reset(&board), from_scratch(&network, &board));
+                assert_eq!(evaluator.score_afresh(&board), from_scratch(&network, &board));
             }
             for (_, played) in game {
                 // A detour that is taken back, and then the game's move, which is scored only at times.
@@ -198,7 +198,7 @@ fn every_kernel_agrees_where_the_heads_products_are_largest() {
     let (expected, network) = (from_scratch(&network, &board), Arc::new(network));
     assert!(
         Kernel::available()
-            .all(|kernel| Evaluator::new(network.clone(), kernel, 0).reset(&board) == expected)
+            .all(|kernel| Evaluator::new(network.clone(), kernel, 0).score_afresh(&board) == expected)
     );
 }
 
@@ -216,7 +216,7 @@ fn version_one_files_keep_loading() {
     let board = board(crate::board::tests::KIWIPETE);
     let network = Network::from_bytes(&bytes).unwrap();
     assert_eq!(from_scratch(&network, &board), 404);
-    assert_eq!(Evaluator::new(Arc::new(network), Kernel::fastest(), 0).reset(&board), 404);
+    assert_eq!(Evaluator::new(Arc::new(network), Kernel::fastest(), 0).score_afresh(&board), 404);
 }
 
 #[test]
@@ -232,7 +232,7 @@ fn files_with_relations_keep_loading() {
     let board = board(crate::board::tests::KIWIPETE);
     let network = Network::from_bytes(&bytes).unwrap();
     assert_eq!(from_scratch(&network, &board), 193);
-    assert_eq!(Evaluator::new(Arc::new(network), Kernel::fastest(), 0).reset(&board), 193);
+    assert_eq!(Evaluator::new(Arc::new(network), Kernel::fastest(), 0).score_afresh(&board), 193);
 }
 
 #[test]
@@ -253,5 +253,5 @@ fn files_with_a_head_keep_loading() {
     let network = Network::from_bytes(&bytes).unwrap();
     assert_eq!(network.origin, "\n{}\n");
     let board = board(crate::board::tests::KIWIPETE);
-    assert_eq!(Evaluator::new(Arc::new(network), Kernel::fastest(), 0).reset(&board), 600);
+    assert_eq!(Evaluator::new(Arc::new(network), Kernel::fastest(), 0).score_afresh(&board), 600);
 }

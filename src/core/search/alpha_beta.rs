@@ -180,10 +180,6 @@ impl Worker<'_> {
     #[inline(always)]
     pub(super) fn evaluate(&mut self, node: &mut Node) {
         let raw = node.entry.evaluation.unwrap_or_else(|| Score(self.memory.evaluator.evaluate(node.board)));
-        #[cfg(feature = "insides")]
-        if let (None, Some(evaluated)) = (node.entry.evaluation, &mut self.observer.evaluated) {
-            evaluated.push((*node.board, raw));
-        }
         node.entry.evaluation = Some(raw);
         node.correction =
             if self.selective { self.memory.corrections.of(&self.stack, node.board, node.ply) } else { 0 };

@@ -12,7 +12,7 @@ use crate::eval::{Evaluator, Kernel};
 /// Aligned, so that the threads of one search share no cache line.
 #[repr(align(128))]
 pub struct Memory {
-    pub(super) evaluator: Evaluator,
+    pub evaluator: Evaluator,
     pub(super) histories: Histories,
     pub(super) corrections: Corrections,
     pub(super) lines: Lines,

@@ -20,9 +20,6 @@ pub struct SeenReply {
 pub struct Observer {
     pub is_recording: bool,
     pub replies: Vec<SeenReply>,
-    /// The positions that were evaluated, if they are wanted.
-    #[cfg(feature = "insides")]
-    pub evaluated: Option<Vec<(crate::board::Board, Score)>>,
     /// The window and depth with which the position after the root move was entered.
     #[cfg(test)]
     pub entries: Vec<(Score, Score, Depth)>,

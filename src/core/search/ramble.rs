@@ -25,16 +25,6 @@ pub struct Ramble<'a> {
 }
 
 impl Worker<'_> {
-    /// Has the search note each position that it evaluates, with its evaluation.
-    pub fn noting(mut self, room: Vec<(Board, Score)>) -> Self {
-        self.observer.evaluated = Some(room);
-        self
-    }
-
-    pub fn into_noted(mut self) -> Vec<(Board, Score)> {
-        self.observer.evaluated.take().unwrap_or_default()
-    }
-
     /// Plays on from the root, overlooking half of the quiet moves for variety.
     pub fn ramble(&mut self, mut ramble: Ramble) {
         let root = self.shared.root;

@@ -61,7 +61,7 @@ pub struct Player<'a> {
     rng: Rng,
     /// The searched game's position, its plies so far, and the ply at which it ends.
     game: Option<(Board, usize, usize)>,
-    evaluated: Vec<(Board, Score)>,
+    evaluated: Vec<(Board, i32)>,
 }
 
 impl<'a> Player<'a> {
@@ -150,10 +150,10 @@ impl<'a> Player<'a> {
         let (control, superseded) = (Control::new(), false.into());
         let shared = Shared::new(root, self.hash.next_search(), &control);
         self.evaluated.clear();
-        let worker = Worker::new(&shared, &mut self.memory, Cutoff::default(), &superseded);
-        let mut worker = worker.noting(std::mem::take(&mut self.evaluated));
-        let result = work(&mut worker, &mut self.rng);
-        self.evaluated = worker.into_noted();
+        self.memory.evaluator.noted = Some(std::mem::take(&mut self.evaluated));
+        let result =
+            work(&mut Worker::new(&shared, &mut self.memory, Cutoff::default(), &superseded), &mut self.rng);
+        self.evaluated = self.memory.evaluator.noted.take().unwrap_or_default();
         result
     }
 
@@ -167,7 +167,7 @@ impl<'a> Player<'a> {
             if wins_material(board) {
                 continue;
             }
-            let own = (own.0 * record::CENTIPAWNS_PER_OUTPUT) as f32 / SCORE_SCALE as f32;
+            let own = (own * record::CENTIPAWNS_PER_OUTPUT) as f32 / SCORE_SCALE as f32;
             let score = if board.piece_count() > TABLEBASE_PIECES {
                 let taught: f32 = teacher::centipawns(self.teacher.output(board), board).into();
                 (own - taught).mul_add(self.own_share, taught)

@@ -39,7 +39,7 @@ pub struct Settings {
     repeats: u8,
     /// The share of a position's error that one a move away is excused, so that differences count for more
     #[arg(long, value_name = "SHARE", default_value_t = 0.6, value_parser = below_one)]
-    kinship: f32,
+    pub kinship: f32,
     /// The share of each label that the built-in network gives, which keeps what it knows better than the teacher
     #[arg(long, value_name = "SHARE", default_value_t = 0.3, value_parser = below_one)]
     own_share: f32,
@@ -71,7 +71,6 @@ impl Settings {
 pub struct Stream<'a> {
     players: Vec<Player<'a>>,
     repeats: usize,
-    pub kinship: f32,
     /// Holds a copy of a group of `NEIGHBOURS` for each time that it is still to be drawn.
     buffer: HugeSlice<u8>,
     held: usize,
@@ -89,7 +88,6 @@ impl<'a> Stream<'a> {
         Ok(Self {
             players: players.collect::<Result<_>>()?,
             repeats: settings.repeats.into(),
-            kinship: settings.kinship,
             buffer: HugeSlice::try_zeroed((settings.buffer as usize) << 20)
                 .context("no memory for the --buffer")?,
             held: 0,

@@ -73,6 +73,12 @@ pub struct Parameters {
 }
 
 impl Parameters {
+    pub fn copy_lane(&mut self, to: usize, source: &Self, from: usize) {
+        self.weights.0[to] = source.weights.0[from];
+        self.mean.0[to] = source.mean.0[from];
+        self.square.0[to] = source.square.0[from];
+    }
+
     /// Many inputs are rare, and some cannot occur, so weights move only in the steps that meet them.
     #[inline(always)]
     fn update(&mut self, gradient: &Row, step: Step, limit: f32) {

@@ -29,6 +29,8 @@ pub struct Target {
     pub result_weight: f32,
     /// The share of its kin's error that a position one move away is excused.
     pub kinship: f32,
+    /// The loss for each unit of level in four neighbouring neurons that are all faint.
+    pub sparsity: f32,
 }
 
 #[derive(Clone, Copy)]

@@ -50,11 +50,13 @@ struct Header {
     output_buckets: usize,
     #[serde(default)]
     has_head: bool,
+    #[serde(default)]
+    is_narrow: bool,
     run: Run,
 }
 
 pub fn save(path: &Path, run: &Run, model: &mut Model) -> Result<()> {
-    let Shape { width, relation_width, king_map, output_buckets, has_head } = model.shape();
+    let Shape { width, relation_width, king_map, output_buckets, has_head, is_narrow } = model.shape();
     let mut bytes = serde_json::to_vec(&Header {
         version: VERSION,
         width,
@@ -62,6 +64,7 @@ pub fn save(path: &Path, run: &Run, model: &mut Model) -> Result<()> {
         king_map,
         output_buckets,
         has_head,
+        is_narrow,
         run: run.clone(),
     })?;
     bytes.push(b'\n');
@@ -85,9 +88,9 @@ fn parse(bytes: &[u8]) -> Result<(Run, Model)> {
     let header: serde_json::Value = serde_json::from_slice(parts.next().unwrap_or_default())?;
     let is_known = header["version"].as_u64().is_some_and(|version| version <= VERSION);
     ensure!(is_known, "its version {} needs a newer Candor", header["version"]);
-    let Header { width, relation_width, king_map, output_buckets, has_head, run, .. } =
+    let Header { width, relation_width, king_map, output_buckets, has_head, is_narrow, run, .. } =
         serde_json::from_value(header)?;
-    let shape = Shape { width, relation_width, king_map, output_buckets, has_head };
+    let shape = Shape { width, relation_width, king_map, output_buckets, has_head, is_narrow };
     shape.check()?;
 
     let mut model = Model::zeroed(shape);

@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long, value_name = "DATA")]
     validation: Vec<PathBuf>,
     /// Start from this network's shape and weights
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "relation_width", "king_buckets", "output_buckets", "head"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "relation_width", "king_buckets", "output_buckets", "head", "narrow"])]
     from: Option<PathBuf>,
     /// Start from this network's weights, in a shape that may be wider and have more buckets, relations and a head
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
@@ -99,7 +99,7 @@ pub fn run(args: Args) -> Result<()> {
             let stream = Stream::new(&args.stream, weights, book.as_ref(), seed)?;
             let (positions, fixed) = (args.stream.positions, args.stream.fixed_set(weights)?);
             let held_out = fixed.len();
-            (Supply::Fresh { stream, positions, fixed }, positions, held_out)
+            (Supply::Fresh { stream, positions, kinship: args.stream.kinship, fixed }, positions, held_out)
         } else {
             let (windows, positions) =
                 (Windows::new(&data.training, &args.recipe)?, data.training.count() as u64);

@@ -45,6 +45,10 @@ pub struct Recipe {
     #[arg(long)]
     #[serde(default)]
     head: bool,
+    /// Keep the pieces' weights in bytes, which play faster; larger ones are cut down
+    #[arg(long)]
+    #[serde(default)]
+    narrow: bool,
     /// Passes over stored data
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     pub epochs: u32,
@@ -65,6 +69,10 @@ pub struct Recipe {
     /// AdamW's weight decay, from 0 to 1
     #[arg(long, default_value_t = 0.01)]
     weight_decay: f32,
+    /// The loss for the levels of four neurons that are all but off, since the head skips those that are
+    #[arg(long, value_name = "PENALTY", default_value_t = 0.0)]
+    #[serde(default)]
+    sparsity: f32,
     /// The target is sigmoid(centipawns / this), and the network scores 400 for this many centipawns
     #[arg(long, value_name = "CENTIPAWNS", default_value_t = CENTIPAWNS_PER_OUTPUT as f32)]
     score_scale: f32,
@@ -90,6 +98,7 @@ impl Recipe {
             ("--learning-rate", self.learning_rate),
             ("--decay", self.decay),
             ("--weight-decay", self.weight_decay),
+            ("--sparsity", self.sparsity),
             ("--result-weight", self.result_weight),
         ];
         for (flag, value) in shares {
@@ -108,11 +117,17 @@ impl Recipe {
             king_map,
             output_buckets: self.output_buckets,
             has_head: self.head,
+            is_narrow: self.narrow,
         }
     }
 
     pub fn target(&self) -> Target {
-        Target { score_scale: self.score_scale, result_weight: self.result_weight, kinship: 0.0 }
+        Target {
+            score_scale: self.score_scale,
+            result_weight: self.result_weight,
+            kinship: 0.0,
+            sparsity: self.sparsity,
+        }
     }
 
     /// The update that follows `done` of `total`, and whether it moves the coarsely rounded weights.

@@ -18,11 +18,12 @@ use crate::training::stream::{NEIGHBOURS, Stream};
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 /// The stream's loss is reported each time that about so many positions have been trained on.
 const STREAM_EPOCH: u64 = 1 << 23;
+const ARRANGE_INTERVAL: u64 = 1 << 12;
 
 /// Where the positions come from, and those that the loss is measured on.
 pub enum Supply<'a> {
     Stored { windows: Windows<'a>, positions: u64, held_out: &'a Records },
-    Fresh { stream: Stream<'a>, positions: u64, fixed: Vec<ChessBoard> },
+    Fresh { stream: Stream<'a>, positions: u64, kinship: f32, fixed: Vec<ChessBoard> },
 }
 
 impl Supply<'_> {
@@ -59,17 +60,21 @@ pub fn train(run: &mut Run, model: &mut Model, mut supply: Supply, checkpoint: &
             Supply::Stored { windows, .. } => {
                 (batch::sort::<1>(windows.at(run.steps_done)?, &model.shape()), recipe.target())
             }
-            Supply::Fresh { stream, .. } => {
+            Supply::Fresh { stream, kinship, .. } => {
                 let records = stream.draw(batch_size as usize, (total_steps - run.steps_done) * batch_size);
                 (
                     batch::sort::<NEIGHBOURS>(records, &model.shape()),
-                    Target { kinship: stream.kinship, ..recipe.target() },
+                    Target { kinship: *kinship, ..recipe.target() },
                 )
             }
         };
         let (step, moves_coarse) = recipe.step(run.steps_done, total_steps);
         run.epoch_loss += model.learn(&records, target, step, moves_coarse);
         run.steps_done += 1;
+        if model.shape().has_head && (run.steps_done % ARRANGE_INTERVAL == 1 || run.steps_done == total_steps)
+        {
+            model.arrange(&records, target);
+        }
         bar.inc(batch_size);
 
         let ends_epoch = run.steps_done.is_multiple_of(epoch_steps) || run.steps_done == total_steps;

@@ -12,7 +12,7 @@ mod x86;
 use bytemuck::{Pod, Zeroable};
 
 use super::head::{HeadRow, SUMS};
-use super::network::{Block, FEATURE_UNIT, LANES, NarrowBlock, RELATION_LANES};
+use super::network::{Block, FEATURE_UNIT, LANES, NarrowBlock, RELATION_LANES, Weights};
 
 const CEILING: i16 = FEATURE_UNIT as i16;
 /// WebAssembly's vectors are narrow, and may have only sixteen registers under them.
@@ -197,11 +197,11 @@ fn project_sparsely<Sums: Pod>(
 
 /// Writes `source` plus the `added` rows minus the `removed` rows, in one pass.
 #[inline(always)]
-pub fn combine<const ADDED: usize, const REMOVED: usize>(
+pub fn combine<W: Weights, const ADDED: usize, const REMOVED: usize>(
     target: &mut [Block],
     source: &[Block],
-    added: [&[Block]; ADDED],
-    removed: [&[Block]; REMOVED],
+    added: [&[W]; ADDED],
+    removed: [&[W]; REMOVED],
 ) {
     let length = target.len();
     // Checked once here, so that the loop needs no bounds checks.
@@ -209,10 +209,10 @@ pub fn combine<const ADDED: usize, const REMOVED: usize>(
     for index in 0..length {
         let mut sum = source[index];
         for row in added {
-            sum = lanewise(sum, row[index], i16::wrapping_add);
+            sum = lanewise(sum, row[index].widened(), i16::wrapping_add);
         }
         for row in removed {
-            sum = lanewise(sum, row[index], i16::wrapping_sub);
+            sum = lanewise(sum, row[index].widened(), i16::wrapping_sub);
         }
         target[index] = sum;
     }
@@ -238,37 +238,42 @@ pub fn combine_narrow<'a>(
 #[inline(always)]
 fn tilewise(sums: Tile, row: &NarrowTile, operation: impl Fn(i16, i16) -> i16 + Copy) -> Tile {
     [
-        lanewise(sums[0], widen(&row[0]), operation),
-        lanewise(sums[1], widen(&row[1]), operation),
+        lanewise(sums[0], row[0].widened(), operation),
+        lanewise(sums[1], row[1].widened(), operation),
         #[cfg(not(target_family = "wasm"))]
-        lanewise(sums[2], widen(&row[2]), operation),
+        lanewise(sums[2], row[2].widened(), operation),
         #[cfg(not(target_family = "wasm"))]
-        lanewise(sums[3], widen(&row[3]), operation),
+        lanewise(sums[3], row[3].widened(), operation),
     ]
 }
 
+/// Adds rows to `target` and takes others away, in place.
 #[inline(always)]
-fn widen(narrow: &NarrowBlock) -> Block {
-    let mut wide = Block([0; LANES]);
-    for (lane, &weight) in wide.0.iter_mut().zip(narrow) {
-        *lane = weight.into();
+pub fn exchange<'a, W: Weights + 'a>(
+    target: &mut [Block],
+    mut added: impl Iterator<Item = &'a [W]>,
+    mut removed: impl Iterator<Item = &'a [W]>,
+) {
+    loop {
+        match (added.next(), removed.next()) {
+            // Two rows at a time wait for memory together.
+            (Some(added), Some(removed)) => {
+                for ((sum, added), removed) in target.iter_mut().zip(added).zip(removed) {
+                    let more = lanewise(*sum, added.widened(), i16::wrapping_add);
+                    *sum = lanewise(more, removed.widened(), i16::wrapping_sub);
+                }
+            }
+            (Some(row), None) => apply(target, row, i16::wrapping_add),
+            (None, Some(row)) => apply(target, row, i16::wrapping_sub),
+            (None, None) => return,
+        }
     }
-    wide
 }
 
-/// Applies one row to `target` in place.
 #[inline(always)]
-pub fn apply(target: &mut [Block], row: &[Block], operation: impl Fn(i16, i16) -> i16 + Copy) {
-    for (sum, &weights) in target.iter_mut().zip(row) {
-        *sum = lanewise(*sum, weights, operation);
-    }
-}
-
-/// Adds one row to `target` and takes another away, in place.
-#[inline(always)]
-pub fn exchange(target: &mut [Block], added: &[Block], removed: &[Block]) {
-    for ((sum, &added), &removed) in target.iter_mut().zip(added).zip(removed) {
-        *sum = lanewise(lanewise(*sum, added, i16::wrapping_add), removed, i16::wrapping_sub);
+fn apply(target: &mut [Block], row: &[impl Weights], operation: impl Fn(i16, i16) -> i16 + Copy) {
+    for (sum, weights) in target.iter_mut().zip(row) {
+        *sum = lanewise(*sum, weights.widened(), operation);
     }
 }
 

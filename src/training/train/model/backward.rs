@@ -90,6 +90,7 @@ pub fn through_levels(
     column: Column,
     slopes: &[Slope],
     has_head: bool,
+    sparsity: f32,
     weights: &Outgoing,
     gradient: &mut Outgoing,
 ) {
@@ -115,8 +116,10 @@ pub fn through_levels(
             let scaled = Row::from_fn(|lane| level[lane] * slope);
             gradient.output =
                 Row::from_fn(|lane| scaled.0[lane].mul_add(level[lane], gradient.output.0[lane]));
+            let faint = to_floats(&faint_quads(at(member))).0;
             column.by_sums[2 * group[member].number] = Row::from_fn(|lane| {
                 let whole = (2.0 * scaled.0[lane]).mul_add(weights.output.0[lane], by_head.0[lane]);
+                let whole = faint[lane].mul_add(sparsity, whole);
                 if (level[lane] > 0.0) & (level[lane] < 0.999) { whole } else { 0.0 }
             });
         }
@@ -140,6 +143,13 @@ pub fn through_kin(
         // Memory is far behind, so the next run's place is sent for now.
         prefetch(std::ptr::from_ref(&tiles[at].0[part]).wrapping_add(2 * samples.len() * TILE));
     }
+}
+
+/// Full levels for each four neurons that are all below an eighth, and zeros for the rest.
+#[inline(always)]
+fn faint_quads(levels: &Levels) -> Levels {
+    let quads: [u32; LANES / 4] = bytemuck::cast(*levels);
+    bytemuck::cast(lanes::<_, { LANES / 4 }>(|at| if quads[at] & 0xe0e0_e0e0 == 0 { u32::MAX } else { 0 }))
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 use super::super::batch::{Chunk, Sample};
 use crate::insides::eval::head::Thought;
 use crate::insides::eval::kernels::{self, Activate, Job, Levels, Project};
-use crate::insides::eval::network::{Block, FEATURE_UNIT, Network, OUTPUT_UNIT, RELATION_LANES};
+use crate::insides::eval::network::{Block, FEATURE_UNIT, Network, OUTPUT_UNIT, RELATION_LANES, Weights};
 use crate::insides::prefetch;
 
 /// Scores a run of samples.
@@ -26,7 +26,6 @@ impl Job for Forward<'_> {
         let (shape, blocks) = (network.shape, network.shape.blocks());
         let mut active = kernels::room_for_active(2 * blocks);
         let (first_relation, mut outputs) = (shape.inputs(), Vec::with_capacity(samples.len()));
-        let pieces: &[Block] = &network.feature_weights;
         let (relations, tiles) =
             (network.relation_weights.as_chunks().0, shape.relation_width / RELATION_LANES);
         for (number, (sample, levels)) in samples.iter().zip(levels.chunks_mut(2 * blocks)).enumerate() {
@@ -41,18 +40,12 @@ impl Job for Forward<'_> {
                 let (earlier, later) = sums.split_at_mut((2 * number + place) * blocks);
                 let sums = &mut later[..blocks];
                 let source = side.source.map(|source| &earlier[usize::from(source) * blocks..][..blocks]);
-                kernels::combine(sums, source.unwrap_or(&network.feature_biases), [], []);
+                kernels::combine::<Block, 0, 0>(sums, source.unwrap_or(&network.feature_biases), [], []);
                 let [landed, lifted, added, removed] = chunk.inputs(side);
-                let row = |input: u16| &pieces[usize::from(input) * blocks..][..blocks];
-                let paired = landed.len().min(lifted.len());
-                for (&landed, &lifted) in landed.iter().zip(lifted) {
-                    kernels::exchange(sums, row(landed), row(lifted));
-                }
-                for &input in &landed[paired..] {
-                    kernels::apply(sums, row(input), i16::wrapping_add);
-                }
-                for &input in &lifted[paired..] {
-                    kernels::apply(sums, row(input), i16::wrapping_sub);
+                if shape.is_narrow {
+                    move_pieces(sums, &network.narrow_weights, landed, lifted);
+                } else {
+                    move_pieces(sums, &network.feature_weights, landed, lifted);
                 }
                 for (at, tile) in sums.as_chunks_mut().0[..tiles].iter_mut().enumerate() {
                     let row = |&input: &u16| &relations[(usize::from(input) - first_relation) * tiles + at];
@@ -70,4 +63,11 @@ impl Job for Forward<'_> {
         }
         outputs
     }
+}
+
+#[inline(always)]
+fn move_pieces(sums: &mut [Block], weights: &[impl Weights], landed: &[u16], lifted: &[u16]) {
+    let blocks = sums.len();
+    let row = |&input: &u16| &weights[usize::from(input) * blocks..][..blocks];
+    kernels::exchange(sums, landed.iter().map(row), lifted.iter().map(row));
 }

@@ -60,6 +60,7 @@ pub struct Work {
 struct Back<'a> {
     /// Each sample's share of the batch.
     share: f32,
+    sparsity: f32,
     /// The weights, laid out as their gradients are.
     outgoing: &'a [Outgoing],
     tiles: &'a mut [ChunkSlopes],
@@ -118,7 +119,16 @@ impl Model {
         let losses = chunks.map(|(Work { chunk, slopes, gradients }, records)| {
             chunk.fill(records, &shape, target);
             chunk.invert(&shape);
-            self.pass(chunk, Some(Back { share, outgoing: &outgoing, tiles: slopes, gradients }))
+            self.pass(
+                chunk,
+                Some(Back {
+                    share,
+                    sparsity: target.sparsity,
+                    outgoing: &outgoing,
+                    tiles: slopes,
+                    gradients,
+                }),
+            )
         });
         let (loss, mut total) = (losses.collect::<Vec<_>>().iter().sum(), Gradients::zeroed(&shape));
         for Work { gradients, .. } in &mut work {
@@ -144,7 +154,7 @@ impl Model {
             let errors: Vec<_> =
                 predicted.iter().zip(samples).map(|(it, sample)| it - sample.target).collect();
             loss += errors.iter().map(|error| f64::from(error * error)).sum::<f64>();
-            let Some(Back { share, outgoing, tiles, gradients }) = &mut back else { continue };
+            let Some(Back { share, sparsity, outgoing, tiles, gradients }) = &mut back else { continue };
 
             let mut by_bucket = vec![Vec::new(); network.shape.output_buckets];
             for (number, by_error) in loss_slopes(samples, &errors).into_iter().enumerate() {
@@ -169,6 +179,7 @@ impl Model {
                         Column { levels, stride: 2 * blocks, by_sums },
                         slopes,
                         network.shape.has_head,
+                        *share * *sparsity,
                         &outgoing[at],
                         &mut gradients.outgoing[at],
                     );

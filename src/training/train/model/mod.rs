@@ -1,5 +1,6 @@
 //! The network in training: its weights as floats, and their conversion to and from the quantised form.
 
+mod arrange;
 mod backward;
 mod forward;
 mod learn;
@@ -15,12 +16,12 @@ use super::adam::{Layer, Parameters, Row};
 use crate::insides::board::Relation;
 use crate::insides::eval::head::{HEAD_UNIT, Head, MAX_FLOAT_WEIGHT, MAX_HEAD_WEIGHT, SUMS, lanes};
 use crate::insides::eval::network::{
-    Block, FEATURE_UNIT, LANES, MAX_OUTPUT_WEIGHT, Network, OUTPUT_UNIT, PIECE_INPUTS, Shape,
+    Block, FEATURE_UNIT, LANES, MAX_OUTPUT_WEIGHT, Network, OUTPUT_UNIT, PIECE_INPUTS, Shape, Weights,
 };
 
 /// Keeps a bias and 32 pieces within a 16-bit accumulator. Real sums stay far inside it, relations and all.
 const FEATURE_LIMIT: f32 = (i16::MAX / 33) as f32 / FEATURE_UNIT as f32;
-const RELATION_LIMIT: f32 = i8::MAX as f32 / FEATURE_UNIT as f32;
+const NARROW_LIMIT: f32 = i8::MAX as f32 / FEATURE_UNIT as f32;
 const OUTPUT_LIMIT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_UNIT as f32;
 const HEAD_LIMIT: f32 = MAX_HEAD_WEIGHT as f32 / HEAD_UNIT as f32;
 const OUTPUT_BIAS_UNIT: f32 = (FEATURE_UNIT * OUTPUT_UNIT) as f32;
@@ -42,6 +43,12 @@ impl Slice {
     fn input_count(&self) -> usize {
         self.pieces.rows.len() + self.relations.rows.len()
     }
+
+    fn parameters(&mut self) -> impl Iterator<Item = &mut Parameters> {
+        let Self { pieces, biases, relations, outputs, head } = self;
+        let first = [&mut pieces.rows, &mut biases.rows, &mut pieces.shared, &mut outputs.rows];
+        first.into_iter().chain([&mut relations.rows, &mut head.rows, &mut head.shared]).flatten()
+    }
 }
 
 pub struct Model {
@@ -57,12 +64,16 @@ pub struct Model {
 impl Model {
     pub fn zeroed(shape: Shape) -> Self {
         let slice = |column: usize| Slice {
-            pieces: Layer::zeroed(shape.king_buckets(), PIECE_INPUTS, FEATURE_LIMIT),
+            pieces: Layer::zeroed(
+                shape.king_buckets(),
+                PIECE_INPUTS,
+                if shape.is_narrow { NARROW_LIMIT } else { FEATURE_LIMIT },
+            ),
             biases: Layer::zeroed(1, 1, FEATURE_LIMIT),
             relations: Layer::zeroed(
                 (column * LANES < shape.relation_width).into(),
                 Relation::COUNT,
-                RELATION_LIMIT,
+                NARROW_LIMIT,
             ),
             outputs: Layer::zeroed(1, 2 * shape.output_buckets, OUTPUT_LIMIT),
             head: Layer::zeroed(shape.heads(), 2 * SUMS, HEAD_LIMIT),
@@ -123,12 +134,11 @@ impl Model {
         for (column, slice) in kept.iter_mut().enumerate() {
             slice.pieces.fill(|input| {
                 let input = old_king_bucket(input / PIECE_INPUTS) * PIECE_INPUTS + input % PIECE_INPUTS;
-                to_row(&network.feature_weights[input * stride + column], FEATURE_UNIT)
+                to_row(&network.piece_block(input * stride + column), FEATURE_UNIT)
             });
             slice.biases.fill(|_| to_row(&network.feature_biases[column], FEATURE_UNIT));
             if column < related {
-                let stored =
-                    |row: usize| Block(network.relation_weights[row * related + column].map(i16::from));
+                let stored = |row: usize| network.relation_weights[row * related + column].widened();
                 slice.relations.fill(|row| to_row(&stored(row), FEATURE_UNIT));
             }
             let block = |row: usize| row % 2 * stride + column;
@@ -158,11 +168,8 @@ impl Model {
 
     /// Everything that training changes, in a checkpoint's order. Call `quantise` after writing to it.
     pub fn parameters(&mut self) -> impl Iterator<Item = &mut Parameters> {
-        let layers = self.slices.iter_mut().flat_map(|Slice { pieces, biases, relations, outputs, head }| {
-            let first = [&mut pieces.rows, &mut biases.rows, &mut pieces.shared, &mut outputs.rows];
-            first.into_iter().chain([&mut relations.rows, &mut head.rows, &mut head.shared])
-        });
-        layers.chain([&mut self.output_biases.rows, &mut self.heads.rows, &mut self.heads.shared]).flatten()
+        let later = [&mut self.output_biases.rows, &mut self.heads.rows, &mut self.heads.shared];
+        self.slices.iter_mut().flat_map(Slice::parameters).chain(later.into_iter().flatten())
     }
 
     pub fn quantise(&mut self) {
@@ -173,14 +180,15 @@ impl Model {
         transpose(slices, &mut network.feature_weights, wide(|slice| &slice.pieces, FEATURE_UNIT));
         transpose(slices, &mut network.feature_biases, wide(|slice| &slice.biases, FEATURE_UNIT));
         transpose(slices, &mut network.output_weights, wide(|slice| &slice.outputs, OUTPUT_UNIT));
-        transpose(
-            &slices[..network.shape.relation_width / LANES],
-            &mut network.relation_weights,
-            |slice, row| {
-                let weights = slice.relations.quantised(row, FEATURE_UNIT);
+        let narrow = |layer: fn(&Slice) -> &Layer| {
+            move |slice: &Slice, row| {
+                let weights = layer(slice).quantised(row, FEATURE_UNIT);
                 lanes(|lane| weights[lane] as i8)
-            },
-        );
+            }
+        };
+        transpose(slices, &mut network.narrow_weights, narrow(|slice| &slice.pieces));
+        let related = &slices[..network.shape.relation_width / LANES];
+        transpose(related, &mut network.relation_weights, narrow(|slice| &slice.relations));
         transpose(slices, network.head_weights.as_chunks_mut::<{ LANES / 4 }>().0, |slice, row| {
             let sums: [_; SUMS] = lanes(|sum| slice.head.quantised(row * SUMS + sum, HEAD_UNIT));
             let quad = |quad: usize| lanes(|sum| lanes(|at| sums[sum][4 * quad + at] as i8));

@@ -13,7 +13,8 @@ use crate::insides::eval::samples::random_network;
 use crate::insides::eval::{Evaluator, Kernel, embedded_network};
 use crate::training::record;
 
-const TARGET: Target = Target { score_scale: SCORE_SCALE as f32, result_weight: 0.0, kinship: 0.6 };
+const TARGET: Target =
+    Target { score_scale: SCORE_SCALE as f32, result_weight: 0.0, kinship: 0.6, sparsity: 0.0 };
 
 fn boards(games: u64) -> Vec<Board> {
     (0..games).flat_map(random_game).map(|(position, _)| Board::new(&position)).collect()
@@ -21,7 +22,7 @@ fn boards(games: u64) -> Vec<Board> {
 
 fn scores(network: &Network, boards: &[Board]) -> Vec<i32> {
     let mut evaluator = Evaluator::new(network.clone().into(), Kernel::fastest(), 0);
-    boards.iter().map(|board| evaluator.reset(board)).collect()
+    boards.iter().map(|board| evaluator.score_afresh(board)).collect()
 }
 
 fn labelled_by(network: &Network, boards: &[Board]) -> Vec<ChessBoard> {
@@ -191,10 +192,23 @@ fn a_network_comes_back_from_being_a_starting_point() {
 
 #[test]
 fn a_grown_network_starts_with_the_same_scores() {
-    let small =
-        Shape { width: 128, relation_width: 0, king_map: [0; 32], output_buckets: 2, has_head: false };
+    let small = Shape {
+        width: 128,
+        relation_width: 0,
+        king_map: [0; 32],
+        output_buckets: 2,
+        has_head: false,
+        is_narrow: true,
+    };
     let king_map = std::array::from_fn(|square| (square % 3) as u8);
-    let grown = Shape { width: 192, relation_width: 128, king_map, output_buckets: 4, has_head: true };
+    let grown = Shape {
+        width: 192,
+        relation_width: 128,
+        king_map,
+        output_buckets: 4,
+        has_head: true,
+        is_narrow: false,
+    };
     let (network, boards) = (Model::random(small, 1).network, boards(2));
     let expected = scores(&network, &boards);
     assert_eq!(scores(&Model::from_network(&network, grown, 2).network, &boards), expected);
