@@ -22,4 +22,4 @@ pub use generate::{Sink, Stage};
 pub use make::{Change, Placement};
 pub use moves::{MAX_MOVES, Move, MoveKind, MoveList};
 pub use position::{Board, around, piece_index, sideways};
-pub use relations::{Relation, RelationChanges, Relations};
+pub use relations::{Changes, Relation, Relations};

@@ -64,64 +64,57 @@ impl Relations {
         Bitboard(by_side(0) | by_side(1) | by_role(0) | by_role(1) | by_role(2))
     }
 
-    /// Lists what turns `then` into these.
+    /// What turns `then` into these.
     #[inline(always)]
-    pub fn compare(&self, then: &Self, changes: &mut RelationChanges) {
+    pub fn changes<'a>(&'a self, then: &'a Self) -> Changes<'a> {
         let same = !self.differences(then).0;
-        let (mut added, mut removed) = (Walk::new(self, then, same), Walk::new(then, self, same));
-        // One loop for all sets, since the end of each would be mispredicted, and both walks overlap.
-        let mut counts = [0; 2];
-        while added.unfinished | removed.unfinished != 0 {
-            counts[0] += added.step(self, &mut changes.lists[0][counts[0] % ROOM]);
-            counts[1] += removed.step(then, &mut changes.lists[1][counts[1] % ROOM]);
-        }
-        changes.counts = counts;
+        Changes { added: Walk::new(self, then, same), removed: Walk::new(then, self, same) }
     }
 }
 
-/// More than any position has.
-const ROOM: usize = SETS * 64;
-
-/// The relations that were added, and those that were removed.
-pub struct RelationChanges {
-    lists: [[Relation; ROOM]; 2],
-    counts: [usize; 2],
+/// Yields a relation that was added and one that was removed, each with whether it is real, until neither is.
+///
+/// That makes one loop of it all, since the end of each loop is mispredicted.
+pub struct Changes<'a> {
+    added: Walk<'a>,
+    removed: Walk<'a>,
 }
 
-impl Default for RelationChanges {
-    fn default() -> Self {
-        Self { lists: [[Relation(0); ROOM]; 2], counts: [0; 2] }
-    }
-}
+impl Iterator for Changes<'_> {
+    type Item = [(Relation, bool); 2];
 
-impl RelationChanges {
     #[inline(always)]
-    pub fn lists(&self) -> [&[Relation]; 2] {
-        [&self.lists[0][..self.counts[0]], &self.lists[1][..self.counts[1]]]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.added.unfinished | self.removed.unfinished == 0 {
+            return None;
+        }
+        Some([self.added.step(), self.removed.step()])
     }
 }
 
 /// Goes through the relations of one position that another lacks.
-struct Walk {
+struct Walk<'a> {
+    own: &'a Relations,
     sets: [u64; SETS],
     /// A bit for each set that is not empty.
     unfinished: u32,
 }
 
-impl Walk {
+impl<'a> Walk<'a> {
     #[inline(always)]
-    fn new(own: &Relations, other: &Relations, same_squares: u64) -> Self {
+    fn new(own: &'a Relations, other: &Relations, same_squares: u64) -> Self {
         let (mut sets, mut unfinished) = (own.sets, 0_u16);
         for (index, set) in sets.iter_mut().enumerate() {
             *set &= !(other.sets[index] & same_squares);
             unfinished |= u16::from(*set != 0) << index;
         }
-        Self { sets, unfinished: unfinished.into() }
+        Self { own, sets, unfinished: unfinished.into() }
     }
 
-    /// Writes the next relation and returns 1. Past the last, it writes anything and returns 0.
+    /// The next relation and true, or past the last any relation and false.
     #[inline(always)]
-    fn step(&mut self, own: &Relations, next: &mut Relation) -> usize {
+    fn step(&mut self) -> (Relation, bool) {
+ let own = self.own;
         let (index, found) = (self.unfinished.trailing_zeros() as usize % SETS, self.unfinished != 0);
         let set = self.sets[index];
         self.sets[index] = set & set.wrapping_sub(1);
@@ -131,8 +124,7 @@ impl Walk {
         let role = bit(own.role_bits[0]) + 2 * bit(own.role_bits[1]) + 4 * bit(own.role_bits[2]);
         let (side, kind) = (index / KINDS, index % KINDS);
         let target = 2 * role + bit(own.sides[side]);
-        *next = Relation((((kind * TARGETS + target) * 2 + side) * 64 + square) as u16);
-        found.into()
+        (Relation((((kind * TARGETS + target) * 2 + side) * 64 + square) as u16), found)
     }
 }
 

@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Color, Role};
 
 use super::endgame;
 use super::kernels::{self, Activate, Job, Kernel, Levels, Project};
-use super::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, SCORE_SCALE, View, Weights};
+use super::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, SCORE_SCALE, USUAL_BLOCKS, USUAL_RELATED, View, Weights};
 use super::relation_sums::RelationSums;
 use crate::board::{Board, Change, Placement};
 
@@ -184,9 +184,6 @@ fn offset(ply: usize, side: Color) -> usize {
     ply * 2 + side as usize
 }
 
-/// The built-in network's blocks: all, and those with relations. With these as constants, loops unroll.
-const USUAL: (usize, usize) = (16, 8);
-
 struct Update<'a> {
     evaluator: &'a mut Evaluator,
     board: &'a Board,
@@ -200,13 +197,9 @@ impl Job for Update<'_> {
     fn run(self, _: impl Activate, _: impl Project) {
         let Self { evaluator, board, change } = self;
         match (evaluator.network.shape.is_narrow, evaluator.blocks) {
-            (true, blocks) if blocks == USUAL.0 => {
-                evaluator.update(board, change, USUAL.0, |it| &it.narrow_weights)
-            }
-            (false, blocks) if blocks == USUAL.0 => {
-                evaluator.update(board, change, USUAL.0, |it| &it.feature_weights)
-            }
+            (true, USUAL_BLOCKS) => evaluator.update(board, change, USUAL_BLOCKS, |it| &it.narrow_weights),
             (true, blocks) => evaluator.update(board, change, blocks, |it| &it.narrow_weights),
+            (false, USUAL_BLOCKS) => evaluator.update(board, change, USUAL_BLOCKS, |it| &it.feature_weights),
             (false, blocks) => evaluator.update(board, change, blocks, |it| &it.feature_weights),
         }
     }
@@ -224,7 +217,7 @@ impl Job for Forward<'_> {
     #[inline(always)]
     fn run(self, activate: impl Activate, project: impl Project) -> i32 {
         match (self.evaluator.blocks, self.evaluator.joined.len()) {
-            USUAL => self.score(USUAL.0, USUAL.1, activate, project),
+            (USUAL_BLOCKS, USUAL_RELATED) => self.score(USUAL_BLOCKS, USUAL_RELATED, activate, project),
             (blocks, related) => self.score(blocks, related, activate, project),
         }
     }
@@ -237,17 +230,17 @@ impl Forward<'_> {
         let bucket = evaluator.network.shape.output_bucket(board.piece_count());
         let view = |side| evaluator.network.shape.view(side, board.king(side));
         let views = [view(Color::Black), view(Color::White)];
-        if related > 0 {
-            evaluator.relations.compare(board, evaluator.top, views);
-        }
+        let relations = match related {
+            0 => &[],
+            _ => evaluator.relations.update(&evaluator.network.relation_weights, related, board, evaluator.top, views),
+        };
         let mut total = 0;
         for side in Color::ALL {
             let sums = &evaluator.sums[offset(evaluator.top, side) * blocks..][..blocks];
             let first = usize::from(side != board.turn()) * blocks;
             let weights = evaluator.network.output_rows(bucket)[first..][..blocks].split_at(related);
             let levels = evaluator.levels[first..][..blocks].split_at_mut(related);
-            let relations =
-                evaluator.relations.update(&evaluator.network, related, side, views[side as usize]);
+            let relations = &relations[side as usize * related..][..related];
             let joined = &mut evaluator.joined[..related];
             kernels::combine(joined, &sums[..related], [relations], []);
             total += i64::from(activate(joined, weights.0, levels.0));

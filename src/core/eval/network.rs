@@ -25,6 +25,9 @@ pub const PIECE_INPUTS: usize = 768;
 pub const LANES: usize = 32;
 /// Relations feed a multiple of this many neurons.
 pub const RELATION_LANES: usize = 128;
+/// The built-in network's blocks: all, and those with relations. With these as constants, loops unroll.
+pub const USUAL_BLOCKS: usize = 16;
+pub const USUAL_RELATED: usize = 8;
 pub const MAX_WIDTH: usize = 4096;
 pub const MAX_BUCKETS: usize = 32;
 

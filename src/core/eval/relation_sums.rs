@@ -3,11 +3,11 @@
 //! A move's effect on relations is hard to foresee, so each position's are found afresh and compared with those of a
 //! position that was scored before.
 
-use shakmaty::Color;
+use std::hint::select_unpredictable;
 
-use super::kernels::{self, TILE_BLOCKS};
-use super::network::{Block, LANES, Network, View};
-use crate::board::{Board, Relation, RelationChanges, Relations};
+use super::kernels;
+use super::network::{Block, LANES, MAX_WIDTH, NarrowBlock, Network, USUAL_RELATED, View};
+use crate::board::{Board, Changes, Relations};
 
 /// The slot that stays empty.
 const BLANK: usize = 0;
@@ -23,11 +23,8 @@ struct Slot {
 pub struct RelationSums {
     slots: Box<[Slot]>,
     latest: usize,
-    /// The slot that the latest was compared with.
-    source: usize,
     /// Both sides' sums for each slot.
     sums: Box<[Block]>,
-    changes: RelationChanges,
 }
 
 impl RelationSums {
@@ -36,36 +33,29 @@ impl RelationSums {
         Self {
             slots: vec![Slot::default(); slots].into(),
             latest: BLANK,
-            source: BLANK,
             sums: bytemuck::zeroed_slice_box(slots * 2 * blocks),
-            changes: RelationChanges::default(),
         }
     }
 
-    /// Lists what has changed, for `update`. `views` are Black's and White's.
+    /// Both sides' sums, of `blocks` each. They and `views` are Black's and then White's.
     #[inline(always)]
-    pub fn compare(&mut self, board: &Board, ply: usize, views: [View; 2]) {
+    pub fn update(&mut self, weights: &[NarrowBlock], blocks: usize, board: &Board, ply: usize, views: [View; 2]) -> &[Block] {
         let now = Slot { relations: board.relations(), flips: [views[0].flip, views[1].flip] };
-        (self.source, self.latest) = (self.nearest(&now, ply), ply + 1);
-        now.relations.compare(&self.slots[self.source].relations, &mut self.changes);
-        self.slots[self.latest] = now;
-    }
-
-    /// Brings one side's sums to the position last compared.
-    #[inline(always)]
-    pub fn update(&mut self, network: &Network, blocks: usize, side: Color, view: View) -> &[Block] {
-        let weights = network.relation_weights.as_chunks::<TILE_BLOCKS>().0;
-        let tiles = blocks / TILE_BLOCKS;
-        let [source, target] = [self.source, self.latest].map(|slot| (slot * 2 + side as usize) * tiles);
-        let sums = self.sums.as_chunks_mut::<TILE_BLOCKS>().0;
-        let [added, removed] = self.changes.lists();
-        for tile in 0..tiles {
-            let weights = &weights[tile..];
-            let row = |relation: &Relation| &weights[view.relation(*relation) * tiles];
-            let (added, removed) = (added.iter().map(row), removed.iter().map(row));
-            sums[target + tile] = kernels::combine_narrow(sums[source + tile], added, removed);
+        let source = self.nearest(&now, ply);
+        self.latest = ply + 1;
+        let changes = now.relations.changes(&self.slots[source].relations);
+        let (from, to) = (source * 2 * blocks, self.latest * 2 * blocks);
+        if blocks == USUAL_RELATED {
+            // A copy of its own can stay in registers.
+            let mut sums: [Block; 2 * USUAL_RELATED] = *self.sums[from..].first_chunk().expect("a whole slot");
+            follow(&mut sums, weights, changes, views);
+            self.sums[to..][..2 * blocks].copy_from_slice(&sums);
+        } else {
+            self.sums.copy_within(from..from + 2 * blocks, to);
+            follow(&mut self.sums[to..][..2 * blocks], weights, changes, views);
         }
-        sums[target..][..tiles].as_flattened()
+        self.slots[self.latest] = now;
+        &self.sums[to..][..2 * blocks]
     }
 
     /// The slot most like `now`: as a rule its parent's, or a sibling's where the parent needed no score.
@@ -79,5 +69,19 @@ impl RelationSums {
             (distance + TOO_FAR * usize::from(slot.flips != now.flips)) << 16 | index
         };
         ranked(ply).min(ranked(ply + 1)).min(ranked(self.latest)).min(TOO_FAR << 16 | BLANK) & 0xffff
+    }
+}
+
+#[inline(always)]
+fn follow(sums: &mut [Block], weights: &[NarrowBlock], changes: Changes, views: [View; 2]) {
+    static NOTHING: [NarrowBlock; MAX_WIDTH / LANES] = [[0; LANES]; _];
+    let blocks = sums.len() / 2;
+    let (blacks, whites) = sums.split_at_mut(blocks);
+    for [added, removed] in changes {
+        let row = |view: View, (relation, is_real)| {
+            select_unpredictable(is_real, &weights[view.relation(relation) * blocks..][..blocks], &NOTHING[..blocks])
+        };
+        kernels::replace(blacks, row(views[0], added), row(views[0], removed));
+        kernels::replace(whites, row(views[1], added), row(views[1], removed));
     }
 }

@@ -5,7 +5,7 @@
 use bulletformat::{BulletFormat, ChessBoard};
 use shakmaty::{Bitboard, ByColor, Color, Piece, Square};
 
-use crate::insides::board::{Relation, RelationChanges, Relations};
+use crate::insides::board::{Relation, Relations};
 use crate::insides::dispatch;
 use crate::insides::eval::network::{Shape, View};
 use crate::training::record;
@@ -56,7 +56,8 @@ pub struct Side {
 pub struct Chunk {
     pub samples: Vec<Sample>,
     inputs: Vec<u16>,
-    changes: RelationChanges,
+    /// Room for the relations that a side adds, and for those that it removes.
+    changes: [Vec<Relation>; 2],
     /// Each input that occurs, with how many of `holders` are its own.
     pub counts: Vec<(u16, u16)>,
     /// Twice a sample's number, plus one for the opponent's side, plus perhaps `REMOVED`.
@@ -163,8 +164,13 @@ impl Chunk {
             let source = kin.map(|(number, _)| number).filter(|&number| earlier[number].views[color] == view);
             let then = source.map(|number| &earlier[number]);
             if shape.relation_width > 0 && listed_from.replace(source) != Some(source) {
-                now.relations
-                    .compare(then.map_or(&Relations::default(), |it| &it.relations), &mut self.changes);
+                self.changes.iter_mut().for_each(Vec::clear);
+                for pair in now.relations.changes(then.map_or(&Relations::default(), |it| &it.relations)) {
+                    for (list, (relation, is_real)) in self.changes.iter_mut().zip(pair) {
+                        list.push(relation);
+                        list.truncate(list.len() - usize::from(!is_real));
+                    }
+                }
             }
             side.source = source.map(|number| 2 * number as u8 + u8::from(earlier[number].turn != color));
             side.bounds[0] = self.inputs.len() as u32;
@@ -176,7 +182,7 @@ impl Chunk {
                 }
                 side.bounds[1 + list] = self.inputs.len() as u32;
             }
-            for (list, relations) in self.changes.lists().into_iter().enumerate() {
+            for (list, relations) in self.changes.iter().enumerate() {
                 self.inputs.extend(relations.iter().map(|&it| (first_relation + view.relation(it)) as u16));
                 side.bounds[3 + list] = self.inputs.len() as u32;
             }

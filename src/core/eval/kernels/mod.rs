@@ -12,14 +12,9 @@ mod x86;
 use bytemuck::{Pod, Zeroable};
 
 use super::head::{HeadRow, SUMS};
-use super::network::{Block, FEATURE_UNIT, LANES, NarrowBlock, RELATION_LANES, Weights};
+use super::network::{Block, FEATURE_UNIT, LANES, USUAL_RELATED, Weights};
 
 const CEILING: i16 = FEATURE_UNIT as i16;
-/// WebAssembly's vectors are narrow, and may have only sixteen registers under them.
-pub const TILE_BLOCKS: usize = RELATION_LANES / LANES / if cfg!(target_family = "wasm") { 2 } else { 1 };
-
-type Tile = [Block; TILE_BLOCKS];
-type NarrowTile = [NarrowBlock; TILE_BLOCKS];
 
 /// A block of sums, clipped to `0..=FEATURE_UNIT`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -218,35 +213,6 @@ pub fn combine<W: Weights, const ADDED: usize, const REMOVED: usize>(
     }
 }
 
-/// The same for any number of narrow rows, in a tile small enough to stay in registers.
-#[inline(always)]
-pub fn combine_narrow<'a>(
-    mut sums: Tile,
-    added: impl Iterator<Item = &'a NarrowTile>,
-    removed: impl Iterator<Item = &'a NarrowTile>,
-) -> Tile {
-    for row in added {
-        sums = tilewise(sums, row, i16::wrapping_add);
-    }
-    for row in removed {
-        sums = tilewise(sums, row, i16::wrapping_sub);
-    }
-    sums
-}
-
-/// Written out, since a loop would keep the sums in memory.
-#[inline(always)]
-fn tilewise(sums: Tile, row: &NarrowTile, operation: impl Fn(i16, i16) -> i16 + Copy) -> Tile {
-    [
-        lanewise(sums[0], row[0].widened(), operation),
-        lanewise(sums[1], row[1].widened(), operation),
-        #[cfg(not(target_family = "wasm"))]
-        lanewise(sums[2], row[2].widened(), operation),
-        #[cfg(not(target_family = "wasm"))]
-        lanewise(sums[3], row[3].widened(), operation),
-    ]
-}
-
 /// Adds rows to `target` and takes others away, in place.
 #[inline(always)]
 pub fn exchange<'a, W: Weights + 'a>(
@@ -257,15 +223,36 @@ pub fn exchange<'a, W: Weights + 'a>(
     loop {
         match (added.next(), removed.next()) {
             // Two rows at a time wait for memory together.
-            (Some(added), Some(removed)) => {
-                for ((sum, added), removed) in target.iter_mut().zip(added).zip(removed) {
-                    let more = lanewise(*sum, added.widened(), i16::wrapping_add);
-                    *sum = lanewise(more, removed.widened(), i16::wrapping_sub);
-                }
-            }
+            (Some(added), Some(removed)) => replace(target, added, removed),
             (Some(row), None) => apply(target, row, i16::wrapping_add),
             (None, Some(row)) => apply(target, row, i16::wrapping_sub),
             (None, None) => return,
+        }
+    }
+}
+
+/// Adds one row to `target` and takes another away, in place.
+#[inline(always)]
+pub fn replace<W: Weights>(target: &mut [Block], added: &[W], removed: &[W]) {
+    let (added, removed) = (&added[..target.len()], &removed[..target.len()]);
+    for_each_block(
+        target.len(),
+        #[inline(always)]
+        |at| {
+            let more = lanewise(target[at], added[at].widened(), i16::wrapping_add);
+            target[at] = lanewise(more, removed[at].widened(), i16::wrapping_sub);
+        },
+    );
+}
+
+/// Written out for the usual relations, since a loop would keep their sums in memory.
+#[inline(always)]
+fn for_each_block(count: usize, mut work: impl FnMut(usize)) {
+    if count == USUAL_RELATED {
+        let _: [(); USUAL_RELATED] = [work(0), work(1), work(2), work(3), work(4), work(5), work(6), work(7)];
+    } else {
+        for at in 0..count {
+            work(at);
         }
     }
 }

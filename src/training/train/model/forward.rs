@@ -3,7 +3,7 @@
 use super::super::batch::{Chunk, Sample};
 use crate::insides::eval::head::Thought;
 use crate::insides::eval::kernels::{self, Activate, Job, Levels, Project};
-use crate::insides::eval::network::{Block, FEATURE_UNIT, Network, OUTPUT_UNIT, RELATION_LANES, Weights};
+use crate::insides::eval::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, Weights};
 use crate::insides::prefetch;
 
 /// Scores a run of samples.
@@ -26,13 +26,12 @@ impl Job for Forward<'_> {
         let (shape, blocks) = (network.shape, network.shape.blocks());
         let mut active = kernels::room_for_active(2 * blocks);
         let (first_relation, mut outputs) = (shape.inputs(), Vec::with_capacity(samples.len()));
-        let (relations, tiles) =
-            (network.relation_weights.as_chunks().0, shape.relation_width / RELATION_LANES);
+        let related = shape.relation_width / LANES;
+        let relation = |&input: &u16| &network.relation_weights[(usize::from(input) - first_relation) * related..][..related];
         for (number, (sample, levels)) in samples.iter().zip(levels.chunks_mut(2 * blocks)).enumerate() {
             for side in samples.get(number + 1).iter().flat_map(|next| &next.sides) {
-                for &input in chunk.inputs(side)[2] {
-                    let row = &relations[(usize::from(input) - first_relation) * tiles..][..tiles];
-                    row.as_flattened().chunks(2).for_each(|line| prefetch(line.as_ptr()));
+                for row in chunk.inputs(side)[2].iter().map(relation) {
+                    row.chunks(2).for_each(|line| prefetch(line.as_ptr()));
                 }
             }
             let mut total = i64::from(network.output_biases[sample.bucket]) * i64::from(FEATURE_UNIT);
@@ -47,10 +46,7 @@ impl Job for Forward<'_> {
                 } else {
                     move_pieces(sums, &network.feature_weights, landed, lifted);
                 }
-                for (at, tile) in sums.as_chunks_mut().0[..tiles].iter_mut().enumerate() {
-                    let row = |&input: &u16| &relations[(usize::from(input) - first_relation) * tiles + at];
-                    *tile = kernels::combine_narrow(*tile, added.iter().map(row), removed.iter().map(row));
-                }
+                kernels::exchange(&mut sums[..related], added.iter().map(relation), removed.iter().map(relation));
                 let weights = &network.output_rows(sample.bucket)[place * blocks..];
                 total += i64::from(activate(sums, weights, &mut levels[place * blocks..]));
             }
