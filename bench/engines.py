@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -135,10 +135,19 @@ class Engine:
         return int(subprocess.check_output(["ps", "-o", "rss=", "-p", process])) / 1024
 
 
-def piped(program: str, commands: Iterable[str]) -> tuple[str, float]:
+def piped(program: str | Sequence[str], lines: Iterable[str] = ()) -> tuple[str, float]:
     """The output and the seconds of a whole script: for what lies beyond UCI, and for timings."""
-    script, started = "".join(f"{command}\n" for command in commands), time.perf_counter()
-    return subprocess.check_output([program], input=script, text=True), time.perf_counter() - started
+    script, started = "".join(f"{line}\n" for line in lines).encode(), time.perf_counter()
+    command = [program] if isinstance(program, str) else program
+    output = subprocess.check_output(command, input=script, stderr=subprocess.DEVNULL)
+    seconds = time.perf_counter() - started
+    return output.decode(), seconds
+
+
+def searches(fens: Iterable[str], depth: int, option: str, clears: bool = True) -> list[str]:
+    """A script whose last command waits for the last search, which the end of input would cut short."""
+    each = ("ucinewgame\n" * clears + f"position fen {fen}\ngo depth {depth}" for fen in fens)
+    return [f"setoption name {option}", *each, "ucinewgame"]
 
 
 def play_out(start: chess.Board, choose: Callable[[chess.Board], chess.Move]) -> chess.Board:

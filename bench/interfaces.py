@@ -1,9 +1,10 @@
 """Times each feature through each interface on one core. Usage: interfaces.py CANDOR LIBRARY_EXAMPLE
 
 A figure is a speed as a share of the bare search's: the Rust library's `search`, or for the other features
-its `score`, on the same positions to the same depth. Each run has new inputs, and a figure is the best of
-ROUNDS. A command's time includes its start; a session's does not. It needs Linux, and takes OPPONENT, SEED
-and PARTS (the features). Node and BROWSER are timed after `make site`, and Python if it can import `candor`.
+its `score`, on the same positions to the same depth. Routes that take only a time are set beside that time.
+Each run has new inputs, and a figure is the best of ROUNDS. A command's time includes its start; a session's
+does not. It needs Linux, and takes OPPONENT, SEED and PARTS (the features). Node and BROWSER are timed after
+`make site`, and Python if it can import `candor`.
 """
 
 import importlib.util
@@ -22,7 +23,7 @@ from pathlib import Path
 
 import chess
 
-from engines import ROOT, Engine, count, openings, require, setting
+from engines import ROOT, Engine, count, openings, piped, require, searches, setting
 from samples import rated_game
 
 # For each feature, many shallow tasks and a few deep ones: their number and depth.
@@ -32,7 +33,10 @@ SIZES = {
     "explain": [(100, 2), (4, 11)],
     "review": [(6, 2), (1, 6)],
 }
+# The same for the routes that take no depth, with the milliseconds for each position.
+TIMED_SIZES = {"route-search": [(50, 10), (2, 1000)], "route-review": [(2, 10), (1, 60)]}
 NPM = ROOT / "target" / "npm"
+BROWSER = ["node", str(ROOT / "tests" / "browser" / "pipe.js")]
 PYTHON_CALLS = {
     "table": "list(candor.score_many(lines, depth=depth, jobs=1))",
     "explain": "for line in lines: candor.explain(line, depth=depth)",
@@ -44,6 +48,7 @@ Timer = Callable[[], float]
 @dataclass
 class Job:
     feature: str
+    # For a timed route, milliseconds.
     depth: int
     fens: list[str]
     # The positions, or for a review its games.
@@ -51,20 +56,15 @@ class Job:
 
 
 def run(command: Sequence[str], lines: Sequence[str] = ()) -> float:
-    script, started = "".join(f"{line}\n" for line in lines), time.perf_counter()
-    quiet = subprocess.DEVNULL
-    subprocess.run(command, input=script, text=True, stdout=quiet, stderr=quiet, check=True)
-    return time.perf_counter() - started
+    return piped(command, lines)[1]
 
 
 def session(command: Sequence[str], lines: Sequence[str], idle: Sequence[str] = ()) -> float:
     return run(command, lines) - run(command, idle)
 
 
-def uci(command: Sequence[str], job: Job, option: str) -> float:
-    searches = [f"ucinewgame\nposition fen {fen}\ngo depth {job.depth}" for fen in job.fens]
-    # The last command waits for the last search, which the end of input would cut short.
-    return session(command, [f"setoption name {option}", *searches, "ucinewgame"], ["ucinewgame"])
+def in_browser(lines: Sequence[str], *route: str) -> float:
+    return float(piped([*BROWSER, *route], lines)[0])
 
 
 @contextmanager
@@ -77,15 +77,24 @@ def server(candor: str) -> Iterator[str]:
             process.kill()
 
 
-def analyse(candor: str, job: Job) -> float:
+def served(candor: str, route: str, requests: Sequence[str]) -> float:
     client = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with server(candor) as address:
         started = time.perf_counter()
-        for fen in job.fens:
-            request = json.dumps({"fen": fen, "depth": job.depth, "budget": 60_000}).encode()
-            with client.open(f"{address.rstrip('/')}/api/v1/analyse", request) as answer:
+        for request in requests:
+            with client.open(f"{address.rstrip('/')}/api/v1/{route}", request.encode()) as answer:
                 answer.read()
         return time.perf_counter() - started
+
+
+def pages(candor: str, job: Job) -> dict[str, Timer]:
+    """The pages' requests, to the server and to the site's workers."""
+    route = "analyse" if job.feature == "explain" else job.feature.removeprefix("route-")
+    limit = {"depth": job.depth, "budget": 60_000} if route == "analyse" else {"budget": job.depth}
+    tasks = [{"moves": line.split()} if route == "review" else {"fen": line} for line in job.lines]
+    requests = [json.dumps({**task, **limit}) for task in tasks]
+    site: dict[str, Timer] = {"site": partial(in_browser, requests, route)} if NPM.exists() else {}
+    return {"server": partial(served, candor, route, requests), **site}
 
 
 def commands(candor: str, job: Job, page: Path) -> dict[str, Timer]:
@@ -103,23 +112,28 @@ def commands(candor: str, job: Job, page: Path) -> dict[str, Timer]:
         return {"score": partial(run, command("score"), job.lines)}
     if job.feature == "explain":
         with_page = partial(explain, "--html", str(page))
-        return {"explain": explain, "explain --html": with_page, "server": partial(analyse, candor, job)}
+        return {"explain": explain, "explain --html": with_page, **pages(candor, job)}
     games = [f"{line} *\n" for line in job.lines]
     with_page = partial(run, command("review", "-", "--html", str(page)), games)
     return {"review": partial(run, command("review", "-"), games), "review --html": with_page}
 
 
 def interfaces(candor: str, library: str, job: Job, page: Path) -> dict[str, Timer]:
-    timers = commands(candor, job, page)
+    """The first is the bare search, or the time allowed."""
+    if job.feature in TIMED_SIZES:
+        return {"allowed": lambda: len(job.fens) * job.depth / 1000, **pages(candor, job)}
+    bare = [library, "search" if job.feature == "search" else "table", str(job.depth)]
+    timers: dict[str, Timer] = {"bare": partial(session, bare, job.fens), **commands(candor, job, page)}
     if job.feature in ("search", "table"):
         own, peers = ("Off", 1) if job.feature == "search" else ("All", 256)
-        doors = {"UCI": [candor]}
+        script, idle = searches(job.fens, job.depth, f"RootScores value {own}"), ["ucinewgame"]
+        timers["UCI"] = partial(session, [candor], script, idle)
         if NPM.exists():
-            doors["Node"] = ["node", str(NPM / "command.js")]
-            doors["browser"] = ["node", str(ROOT / "tests" / "browser" / "pipe.js")]
-        timers |= {name: partial(uci, door, job, f"RootScores value {own}") for name, door in doors.items()}
+            timers["Node"] = partial(session, ["node", str(NPM / "command.js")], script, idle)
+            timers["browser"] = partial(in_browser, script)
         peer = require(setting("OPPONENT", "stockfish"))
-        timers[Path(peer).stem] = partial(uci, [peer], job, f"MultiPV value {peers}")
+        script = searches(job.fens, job.depth, f"MultiPV value {peers}")
+        timers[Path(peer).stem] = partial(session, [peer], script, idle)
     else:
         timers["Rust"] = partial(session, [library, job.feature, str(job.depth)], job.lines)
     if job.feature in PYTHON_CALLS and importlib.util.find_spec("candor"):
@@ -138,10 +152,11 @@ def jobs(candor: str) -> Iterator[Job]:
     later = [fen for fens in played for fen in fens[10::11]]
     early = openings(candor, SIZES["table"][0][0], count("SEED", 1))
     fens = [fen for pair in zip(later, early, strict=False) for fen in pair] + early[len(later) :]
-    for feature in setting("PARTS", " ".join(SIZES)).split():
-        for number, depth in SIZES[feature]:
-            if feature == "review":
-                lines = [chess.Board().variation_san(game.mainline_moves()) for game in games[:number]]
+    sizes = SIZES | TIMED_SIZES
+    for feature in setting("PARTS", " ".join(sizes)).split():
+        for number, depth in sizes[feature]:
+            if feature.endswith("review"):
+                lines = [" ".join(node.san() for node in game.mainline()) for game in games[:number]]
                 yield Job(feature, depth, [fen for fens in played[:number] for fen in fens], lines)
             else:
                 yield Job(feature, depth, fens[:number], fens[:number])
@@ -154,16 +169,13 @@ def main() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as folder:
         for job in jobs(candor):
-            bare = [library, "search" if job.feature == "search" else "table", str(job.depth)]
-            timers = {"bare": partial(session, bare, job.fens)} | interfaces(
-                candor, library, job, Path(folder) / "page.html"
-            )
+            timers = interfaces(candor, library, job, Path(folder) / "page.html")
             rounds = [[timer() for timer in timers.values()] for _ in range(count("ROUNDS", 2))]
             (_, least), *others = zip(timers, map(min, zip(*rounds, strict=True)), strict=True)
             shares = ", ".join(f"{name} {least / seconds:.2f}" for name, seconds in others)
+            limit = f"{job.depth} ms" if job.feature in TIMED_SIZES else f"depth {job.depth}"
             print(
-                f"{job.feature}, {len(job.fens)} positions at depth {job.depth} in {least:.2f} s: {shares}",
-                flush=True,
+                f"{job.feature}, {len(job.fens)} positions at {limit} in {least:.2f} s: {shares}", flush=True
             )
 
 

@@ -16,7 +16,7 @@ from collections.abc import Sequence
 from itertools import cycle, islice, zip_longest
 from pathlib import Path
 
-from engines import bench_positions, count, openings, piped, require, setting
+from engines import bench_positions, count, openings, piped, require, searches, setting
 
 # Each depth, and as many positions as take Candor some tenths of a second.
 DEPTHS = {1: 1000, 2: 400, 3: 300, 4: 200, 5: 100, 6: 50, 7: 30, 8: 16}
@@ -54,9 +54,7 @@ def scrape(peer: str, fens: Sequence[str], depth: int, clears: bool) -> tuple[fl
 
     def ask(fens: Sequence[str]) -> tuple[float, float]:
         before = processor_seconds()
-        searches = ("ucinewgame\n" * clears + f"position fen {fen}\ngo depth {depth}" for fen in fens)
-        # The last command waits for the last search, which the end of input would cut short.
-        _, passed = piped(peer, ["setoption name MultiPV value 256", *searches, "ucinewgame"])
+        _, passed = piped(peer, searches(fens, depth, "MultiPV value 256", clears))
         return passed, processor_seconds() - before
 
     (passed, used), (idle, idly_used) = ask(fens), ask([])
