@@ -1,33 +1,45 @@
 #!/usr/bin/env bash
-# The whole recipe from the shipped network to the next. See docs/train-a-network.md.
+# The whole recipe from the network of 0.1.0 to the shipped one. See docs/train-a-network.md.
 # Run again after an interruption, it goes on where it stopped.
-# PARENT is the network to grow, or `random`. NETWORK is the new file, and BOOK holds openings. TRAIN_FLAGS override
+# PARENT is another network to grow, or `random`. NETWORK is the new file, and BOOK holds openings. TRAIN_FLAGS override
 # the recipe's options, and TRAINER names a build with the feature `training`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+fail() { echo "error: $1" >&2; exit 1; }
 
 : "${TEACHER:?name the network file of Stockfish 17.1; docs/train-a-network.md says how to get it}"
 folder=target/network
-: "${PARENT:=src/core/eval/candor.nnue}" "${NETWORK:=$folder/candor.nnue}" "${POSITIONS:=1500000000}" "${SEED:=1}"
-recipe=(--width 512 --relation-width 256 --king-buckets 8 --head
-    --batch-size 32768 --learning-rate 0.0005 --weight-decay 0.03 --decay 0.8)
-
-mkdir -p "$(dirname "$NETWORK")"
+: "${NETWORK:=$folder/candor.nnue}" "${POSITIONS:=3750000000}" "${SEED:=1}"
+[[ ! -e $NETWORK ]] || fail "$NETWORK exists; remove it or choose another NETWORK"
+mkdir -p "$folder" "$(dirname "$NETWORK")"
+if [[ -z ${PARENT:-} ]]; then
+    PARENT=$folder/0.1.0.nnue
+    git show 9c3a673:src/eval/candor.nnue > "$PARENT" || fail "the parent is in git's history: use a full clone, or set PARENT"
+fi
+start=() wide=$NETWORK.wide
 if [[ $PARENT != random ]]; then
-    recipe+=(--grow "$PARENT")
+    start=(--grow "$PARENT") wide=$wide-$(cksum < "$PARENT" | cut -d ' ' -f 1)
     # The trainer's built-in network plays the games, and gives a share of each label.
     export EVALFILE=$PARENT
 fi
-[[ -z ${BOOK:-} ]] || recipe+=(--book "$BOOK")
 if [[ -z ${TRAINER:-} ]]; then
     RUSTFLAGS="-C target-cpu=native ${RUSTFLAGS:-}" \
         "${CARGO:-cargo}" build --release --locked --features training --target-dir "$folder"
     TRAINER=$folder/release/candor
 fi
 
-# shellcheck disable=SC2086 # The flags are several words.
-"$TRAINER" train --teacher "$TEACHER" --output "$NETWORK" --resume --positions "$POSITIONS" --seed "$SEED" \
-    "${recipe[@]}" ${TRAIN_FLAGS:-}
+train() {
+    # shellcheck disable=SC2086 # The flags are several words.
+    "$TRAINER" train --teacher "$TEACHER" ${BOOK:+--book "$BOOK"} --resume --seed "$SEED" \
+        --width 512 --relation-width 256 --king-buckets 8 --head --weight-decay 0.03 "$@" ${TRAIN_FLAGS:-}
+}
+
+# First it grows a head, and then it is made cheaper to play.
+[[ -e $wide ]] || train ${start[@]+"${start[@]}"} --output "$wide" --positions $((POSITIONS * 2 / 5)) \
+    --batch-size 32768 --learning-rate 0.0005 --decay 0.8
+train --grow "$wide" --output "$NETWORK" --positions $((POSITIONS * 3 / 5)) --narrow --sparsity 0.000003 \
+    --batch-size 65536 --learning-rate 0.00035 --decay 0.9 --own-share 0.2 --repeats 3 --buffer 8192
+rm "$wide"
 
 echo "Play it against the built-in one: make match OPTIONS=EvalFile=$NETWORK OPPONENT=./candor"
 echo "If it wins, copy it to src/core/eval/candor.nnue and refit the odds and the confidence."

@@ -188,7 +188,12 @@ fn the_stream_teaches_and_goes_on_from_a_checkpoint_or_a_network() {
     assert!(first["parent"].is_null() && first["teacher"].as_str().unwrap().starts_with("teacher, CRC-32 "));
     let checksum = u32::from_le_bytes(folder.read("first")[12..16].try_into().unwrap());
     assert!(second["parent"] == format!("{checksum:08x}") && second["stream"]["positions"] == 600);
+    assert!(second["recipe"]["width"] == 32 && second["recipe"]["head"] == true && second["steps"] == 1);
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 3);
+
+    let third = "train --teacher teacher --buffer 1 --output third --resume --from";
+    folder.kill_when(&format!("{third} first"), || !folder.read("third.checkpoint").is_empty());
+    folder.refuse(&format!("{third} second"), "begun from another network");
 }
 
 #[test]
@@ -278,6 +283,7 @@ fn bad_data_settings_and_starting_networks_are_named() {
 
     folder.succeed(&format!("{RELATED} --grow net --epochs 1 --output related"));
     folder.refuse("train data --grow related --output less", "give a --relation-width of 128 or more");
+    folder.refuse("train data --grow net --output less", "give a --king-buckets of 2 or more");
     folder.refuse(&format!("{} --grow related --output less", RELATED.replace(" --head", "")), "give --head");
 }
 

@@ -114,7 +114,7 @@ impl<'a> Walk<'a> {
     /// The next relation and true, or past the last any relation and false.
     #[inline(always)]
     fn step(&mut self) -> (Relation, bool) {
- let own = self.own;
+        let own = self.own;
         let (index, found) = (self.unfinished.trailing_zeros() as usize % SETS, self.unfinished != 0);
         let set = self.sets[index];
         self.sets[index] = set & set.wrapping_sub(1);

@@ -6,7 +6,9 @@ use shakmaty::{Bitboard, Color, Role};
 
 use super::endgame;
 use super::kernels::{self, Activate, Job, Kernel, Levels, Project};
-use super::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, SCORE_SCALE, USUAL_BLOCKS, USUAL_RELATED, View, Weights};
+use super::network::{
+    Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, SCORE_SCALE, USUAL_BLOCKS, USUAL_RELATED, View, Weights,
+};
 use super::relation_sums::RelationSums;
 use crate::board::{Board, Change, Placement};
 
@@ -232,7 +234,13 @@ impl Forward<'_> {
         let views = [view(Color::Black), view(Color::White)];
         let relations = match related {
             0 => &[],
-            _ => evaluator.relations.update(&evaluator.network.relation_weights, related, board, evaluator.top, views),
+            _ => evaluator.relations.update(
+                &evaluator.network.relation_weights,
+                related,
+                board,
+                evaluator.top,
+                views,
+            ),
         };
         let mut total = 0;
         for side in Color::ALL {

@@ -39,7 +39,14 @@ impl RelationSums {
 
     /// Both sides' sums, of `blocks` each. They and `views` are Black's and then White's.
     #[inline(always)]
-    pub fn update(&mut self, weights: &[NarrowBlock], blocks: usize, board: &Board, ply: usize, views: [View; 2]) -> &[Block] {
+    pub fn update(
+        &mut self,
+        weights: &[NarrowBlock],
+        blocks: usize,
+        board: &Board,
+        ply: usize,
+        views: [View; 2],
+    ) -> &[Block] {
         let now = Slot { relations: board.relations(), flips: [views[0].flip, views[1].flip] };
         let source = self.nearest(&now, ply);
         self.latest = ply + 1;
@@ -47,7 +54,8 @@ impl RelationSums {
         let (from, to) = (source * 2 * blocks, self.latest * 2 * blocks);
         if blocks == USUAL_RELATED {
             // A copy of its own can stay in registers.
-            let mut sums: [Block; 2 * USUAL_RELATED] = *self.sums[from..].first_chunk().expect("a whole slot");
+            let mut sums: [Block; 2 * USUAL_RELATED] =
+                *self.sums[from..].first_chunk().expect("a whole slot");
             follow(&mut sums, weights, changes, views);
             self.sums[to..][..2 * blocks].copy_from_slice(&sums);
         } else {
@@ -79,7 +87,11 @@ fn follow(sums: &mut [Block], weights: &[NarrowBlock], changes: Changes, views: 
     let (blacks, whites) = sums.split_at_mut(blocks);
     for [added, removed] in changes {
         let row = |view: View, (relation, is_real)| {
-            select_unpredictable(is_real, &weights[view.relation(relation) * blocks..][..blocks], &NOTHING[..blocks])
+            select_unpredictable(
+                is_real,
+                &weights[view.relation(relation) * blocks..][..blocks],
+                &NOTHING[..blocks],
+            )
         };
         kernels::replace(blacks, row(views[0], added), row(views[0], removed));
         kernels::replace(whites, row(views[1], added), row(views[1], removed));

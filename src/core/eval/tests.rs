@@ -220,6 +220,20 @@ fn version_one_files_keep_loading() {
 }
 
 #[test]
+fn narrow_files_score_as_their_wide_twins() {
+    let mut bytes = b"CANDORNN\x01\0\x03\0\0\0\0\0\x20\0\x01\0\0\0\0\0\0\0\x01\0".to_vec();
+    bytes.resize(64, 0);
+    let mut features = (0..769 * 32).map(|index| (index * 7 % 61 - 25) as i16);
+    bytes.extend(features.by_ref().take(768 * 32).map(|weight| weight as u8));
+    bytes.extend(features.chain(-30..34).flat_map(i16::to_le_bytes).chain(1234_i32.to_le_bytes()));
+    seal(&mut bytes);
+
+    let (network, board) = (Network::from_bytes(&bytes).unwrap(), board(crate::board::tests::KIWIPETE));
+    assert!(network.to_bytes() == bytes);
+    assert_eq!(Evaluator::new(Arc::new(network), Kernel::fastest(), 0).score_afresh(&board), 404);
+}
+
+#[test]
 fn files_with_relations_keep_loading() {
     let mut bytes = b"CANDORNN\x01\0\x02\0\0\0\0\0\xa0\0\x01\0\x80\0".to_vec();
     bytes.resize(64, 0);

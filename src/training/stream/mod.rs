@@ -62,7 +62,7 @@ impl Settings {
 
     /// Positions from other games and deeper searches, the same for every run of more than a few seconds.
     pub fn fixed_set(&self, weights: &Weights) -> Result<Vec<ChessBoard>> {
-        let count = FIXED_POSITIONS.min(self.positions / 64).div_ceil(FIXED_PARTS) as usize;
+        let count = (self.positions / 64).clamp(1, FIXED_POSITIONS).div_ceil(FIXED_PARTS) as usize;
         let part = |part| Ok(Player::new(weights, self.own_share, None, Rng::with_seed(part))?.probe(count));
         Ok((0..FIXED_PARTS).into_par_iter().map(part).collect::<Result<Vec<_>>>()?.concat())
     }

@@ -114,7 +114,9 @@ impl Layer {
 
     /// Sets every row. The shared ones become the buckets' mean.
     pub fn fill(&mut self, mut weights: impl FnMut(usize) -> Row) {
-        self.rows.iter_mut().enumerate().for_each(|(at, row)| row.weights = weights(at));
+        for (at, row) in self.rows.iter_mut().enumerate() {
+            row.weights = Row(weights(at).0.map(|weight| weight.clamp(-self.limit, self.limit)));
+        }
         let (period, share) = (self.shared.len(), self.shared.len() as f32 / self.rows.len() as f32);
         for (first, shared) in self.shared.iter_mut().enumerate() {
             shared.weights = Row::ZERO;
@@ -150,9 +152,11 @@ impl Layer {
     #[inline(always)]
     pub fn update(&mut self, step: Step, gradient: impl Fn(usize) -> Row) {
         let mut sums = vec![Row::ZERO; self.shared.len()];
+        // A bucket's row may have to undo the shared one.
+        let own_limit = if sums.is_empty() { self.limit } else { 2.0 * self.limit };
         for (at, row) in self.rows.iter_mut().enumerate() {
             let gradient = gradient(at);
-            row.update(&gradient, step, self.limit);
+            row.update(&gradient, step, own_limit);
             if let Some(at) = at.checked_rem(sums.len()) {
                 sums[at].add(&gradient);
             }

@@ -70,7 +70,7 @@ pub fn save(path: &Path, run: &Run, model: &mut Model) -> Result<()> {
     bytes.push(b'\n');
     model.parameters().for_each(|parameters| bytes.extend_from_slice(bytemuck::bytes_of(parameters)));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    replace_file(path, &bytes)
+    replace_file(path, path, &bytes)
 }
 
 pub fn load(path: &Path) -> Result<(Run, Model)> {
@@ -103,16 +103,18 @@ fn parse(bytes: &[u8]) -> Result<(Run, Model)> {
     Ok((run, model))
 }
 
-/// Writes beside `path` and renames, so that a kill leaves either the old file or the new one.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let partial = path.with_added_extension(format!("{:08x}.partial", fastrand::u32(..)));
+/// Writes beside the checkpoint and renames, so that a kill leaves the old file or the new, and one scrap at most.
+pub fn replace_file(path: &Path, checkpoint: &Path, bytes: &[u8]) -> Result<()> {
+    let partial = checkpoint.with_added_extension("partial");
     let write = || {
-        let mut file = File::create_new(&partial)?;
+        let mut file = File::create(&partial)?;
         file.write_all(bytes)?;
         file.sync_all()?;
         fs::rename(&partial, path)
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    write()
+        .inspect_err(|_| _ = fs::remove_file(&partial))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 #[cfg(test)]

@@ -8,7 +8,6 @@ mod dataset;
 pub mod fuzz;
 mod model;
 mod recipe;
-mod shuffle;
 mod steps;
 mod windows;
 
@@ -28,6 +27,8 @@ use super::progress::say;
 use super::stream::{self, Stream};
 use super::teacher::Weights;
 use crate::insides::engine::read_network;
+use crate::insides::eval::embedded_network;
+use crate::insides::eval::network::Shape;
 
 #[derive(Debug, clap::Args)]
 #[command(args_override_self = true)]
@@ -49,7 +50,7 @@ pub struct Args {
     /// Start from this network's shape and weights
     #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "relation_width", "king_buckets", "output_buckets", "head", "narrow"])]
     from: Option<PathBuf>,
-    /// Start from this network's weights, in a shape that may be wider and have more buckets, relations and a head
+    /// Start from this network's weights, in a shape that may be wider and have more buckets, relations and a head, or be narrow
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
     grow: Option<PathBuf>,
     #[command(flatten)]
@@ -112,23 +113,25 @@ pub fn run(args: Args) -> Result<()> {
         say(format!("training {} on {positions} positions, validating on {held_out}", model.shape()));
         steps::train(&mut run, &mut model, supply, checkpoint)
     })?;
-    model.network.origin = origin(&run, &args.stream);
-    checkpoint::replace_file(output, &model.network.to_bytes())?;
+    model.network.origin = origin(&run, model.shape(), &args.stream);
+    checkpoint::replace_file(output, checkpoint, &model.network.to_bytes())?;
     fs::remove_file(checkpoint).with_context(|| format!("cannot remove {}", checkpoint.display()))?;
     say(format!("wrote {}", output.display()));
     Ok(())
 }
 
 /// The parent's origin, and a line for this run.
-fn origin(run: &Run, stream: &stream::Settings) -> String {
+fn origin(run: &Run, shape: Shape, stream: &stream::Settings) -> String {
     let names =
         run.training.iter().map(|source| source.path.file_name().unwrap_or_default().to_string_lossy());
     let line = serde_json::json!({
+        "steps": run.steps_done,
+        "built_in": run.teacher.as_ref().map(|_| format!("{:08x}", embedded_network().checksum)),
         "parent": run.parent.as_ref().map(|parent| format!("{:08x}", parent.checksum)),
         "teacher": run.teacher,
         "stream": run.teacher.as_ref().map(|_| stream),
         "data": names.take(100).collect::<Vec<_>>(),
-        "recipe": run.recipe,
+        "recipe": run.recipe.in_shape(shape),
     });
     format!("{}{line}\n", run.parent.as_ref().map_or("\n", |parent| &parent.origin))
 }
@@ -139,14 +142,16 @@ fn begin(args: &Args, teacher: Option<String>) -> Result<(Run, Model)> {
         Some(path) => {
             let network = read_network(path)?;
             let shape = if args.grow.is_some() { shape } else { network.shape };
-            let (name, least) = (path.display(), network.shape.width);
-            ensure!(shape.width >= least, "{name} cannot shrink: give a --width of {least} or more");
-            let least = network.shape.relation_width;
-            ensure!(
-                shape.relation_width >= least,
-                "{name} cannot shrink: give a --relation-width of {least} or more"
-            );
-            ensure!(shape.has_head || !network.shape.has_head, "{name} cannot shrink: give --head");
+            let (name, old) = (path.display(), network.shape);
+            for (flag, given, least) in [
+                ("--width", shape.width, old.width),
+                ("--relation-width", shape.relation_width, old.relation_width),
+                ("--king-buckets", shape.king_buckets(), old.king_buckets()),
+                ("--output-buckets", shape.output_buckets, old.output_buckets),
+            ] {
+                ensure!(given >= least, "{name} cannot shrink: give a {flag} of {least} or more");
+            }
+            ensure!(shape.has_head || !old.has_head, "{name} cannot shrink: give --head");
             let origin = if network.origin.is_empty() { "\n".into() } else { network.origin.clone() };
             (Model::from_network(&network, shape, seed), Some(Parent { checksum: network.checksum, origin }))
         }
@@ -173,6 +178,11 @@ fn resume(args: &Args, teacher: Option<String>, checkpoint: &Path) -> Result<(Ru
     ensure!(run.recipe == args.recipe, "{} was made with other settings: {settings}", checkpoint.display());
     let begun_with = run.teacher.as_deref().unwrap_or("stored data");
     ensure!(run.teacher == teacher, "{} was begun with {begun_with}", checkpoint.display());
+    // The parent itself is no longer needed, and may be gone.
+    let given = args.from.as_ref().or(args.grow.as_ref()).and_then(|path| read_network(path).ok());
+    let is_same =
+        given.zip(run.parent.as_ref()).is_none_or(|(given, begun)| given.checksum == begun.checksum);
+    ensure!(is_same, "{} was begun from another network; remove it to start afresh", checkpoint.display());
     for (given, begun) in [(&args.data, &run.training), (&args.validation, &run.validation)] {
         let given = find_sources(given)?;
         let is_same = given.iter().map(|source| &source.path).eq(begun.iter().map(|source| &source.path));

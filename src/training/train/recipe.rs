@@ -69,7 +69,7 @@ pub struct Recipe {
     /// AdamW's weight decay, from 0 to 1
     #[arg(long, default_value_t = 0.01)]
     weight_decay: f32,
-    /// The loss for the levels of four neurons that are all but off, since the head skips those that are
+    /// A penalty on neurons that are barely on, since a head skips those that are off
     #[arg(long, value_name = "PENALTY", default_value_t = 0.0)]
     #[serde(default)]
     sparsity: f32,
@@ -119,6 +119,13 @@ impl Recipe {
             has_head: self.head,
             is_narrow: self.narrow,
         }
+    }
+
+    /// With the options that give `shape`, which `--from` takes from its network.
+    pub fn in_shape(&self, shape: Shape) -> Self {
+        let Shape { width, relation_width, output_buckets, has_head: head, is_narrow: narrow, .. } = shape;
+        let king_buckets = shape.king_buckets() as u8;
+        Self { width, relation_width, king_buckets, output_buckets, head, narrow, ..self.clone() }
     }
 
     pub fn target(&self) -> Target {

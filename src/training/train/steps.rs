@@ -18,6 +18,7 @@ use crate::training::stream::{NEIGHBOURS, Stream};
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 /// The stream's loss is reported each time that about so many positions have been trained on.
 const STREAM_EPOCH: u64 = 1 << 23;
+/// Steps between sortings of the neurons.
 const ARRANGE_INTERVAL: u64 = 1 << 12;
 
 /// Where the positions come from, and those that the loss is measured on.
@@ -27,17 +28,28 @@ pub enum Supply<'a> {
 }
 
 impl Supply<'_> {
-    fn held_out_loss(&self, model: &Model, recipe: &Recipe) -> Result<f64> {
-        const PART: usize = 1 << 16;
-        let held_out = match self {
-            Self::Fresh { fixed, .. } => return Ok(model.loss(fixed, recipe.target()) / fixed.len() as f64),
-            Self::Stored { held_out, .. } => held_out,
+    /// The held-out positions, a part at a time.
+    fn held_out(&self) -> impl Iterator<Item = Result<Vec<ChessBoard>>> {
+        const PART: usize = 1 << 17;
+        let count = match self {
+            Self::Fresh { .. } => 1,
+            Self::Stored { held_out, .. } => held_out.count(),
         };
-        let (count, mut loss) = (held_out.count(), 0.0);
-        for start in (0..count).step_by(PART) {
-            let mut records = Vec::new();
-            held_out.append_to(&mut records, start..count.min(start + PART))?;
+        (0..count).step_by(PART).map(move |start| match self {
+            Self::Fresh { fixed, .. } => Ok(fixed.clone()),
+            Self::Stored { held_out, .. } => {
+                let mut records = Vec::new();
+                held_out.append_to(&mut records, start..count.min(start + PART)).map(|()| records)
+            }
+        })
+    }
+
+    fn held_out_loss(&self, model: &Model, recipe: &Recipe) -> Result<f64> {
+        let (mut loss, mut count) = (0.0, 0);
+        for records in self.held_out() {
+            let records = records?;
             loss += model.loss(&records, recipe.target());
+            count += records.len();
         }
         Ok(loss / count as f64)
     }
@@ -71,9 +83,12 @@ pub fn train(run: &mut Run, model: &mut Model, mut supply: Supply, checkpoint: &
         let (step, moves_coarse) = recipe.step(run.steps_done, total_steps);
         run.epoch_loss += model.learn(&records, target, step, moves_coarse);
         run.steps_done += 1;
-        if model.shape().has_head && (run.steps_done % ARRANGE_INTERVAL == 1 || run.steps_done == total_steps)
+        let is_due = run.steps_done % ARRANGE_INTERVAL == 1 || run.steps_done == total_steps;
+        if is_due
+            && model.shape().has_head
+            && let Some(records) = supply.held_out().next()
         {
-            model.arrange(&records, target);
+            model.arrange(&records?, target);
         }
         bar.inc(batch_size);
 

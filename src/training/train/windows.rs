@@ -5,10 +5,10 @@
 
 use anyhow::{Context, Result};
 use bulletformat::ChessBoard;
+use fastrand::Rng;
 
 use super::dataset::Records;
 use super::recipe::Recipe;
-use super::shuffle::Shuffle;
 
 /// Long enough for a disk to read at full speed, and short enough that a window mixes thousands.
 const BLOCK_RECORDS: usize = 1 << 14;
@@ -16,7 +16,6 @@ const BLOCK_RECORDS: usize = 1 << 14;
 pub struct Windows<'a> {
     data: &'a Records,
     recipe: &'a Recipe,
-    block_records: usize,
     window_steps: u64,
     pub epoch_steps: u64,
     window: Vec<ChessBoard>,
@@ -35,35 +34,36 @@ impl<'a> Windows<'a> {
         window
             .try_reserve_exact(records)
             .with_context(|| format!("{records} positions do not fit in memory; lower --window"))?;
-        let block_records = BLOCK_RECORDS.min(records.div_ceil(16));
-        Ok(Self { data, recipe, block_records, window_steps, epoch_steps, window, held: None })
+        Ok(Self { data, recipe, window_steps, epoch_steps, window, held: None })
     }
 
     /// The records of a step, counted from the start of the run.
     pub fn at(&mut self, step: u64) -> Result<Vec<ChessBoard>> {
         let (epoch, step) = (step / self.epoch_steps, step % self.epoch_steps);
         let (number, batch_size) = (step / self.window_steps, self.recipe.batch_size as usize);
-        let holds_all = self.window_steps == self.epoch_steps;
-        let wanted = (if holds_all { 0 } else { epoch }, number);
-        if self.held != Some(wanted) {
-            self.read(wanted)?;
+        if self.held != Some((epoch, number)) {
+            self.read(epoch, number)?;
         }
-        let length = self.window.len();
-        let shuffle = Shuffle::new(length, 1, self.recipe.seed, epoch | number << 32);
         let start = (step % self.window_steps) as usize * batch_size;
-        // Finding all places first lets the cache misses of fetching them overlap.
-        let places = shuffle.at(start..length.min(start + batch_size));
-        Ok(places.into_iter().map(|place| self.window[place]).collect())
+        Ok(self.window[start..self.window.len().min(start + batch_size)].to_vec())
     }
 
-    fn read(&mut self, (epoch, number): (u64, u64)) -> Result<()> {
+    fn read(&mut self, epoch: u64, number: u64) -> Result<()> {
         let (total, size) = (self.data.count(), self.window_steps as usize * self.recipe.batch_size as usize);
-        let start = number as usize * size;
-        let blocks = Shuffle::new(total, self.block_records, !self.recipe.seed, epoch);
-        let mut stretches: Vec<_> = blocks.stretches(start..total.min(start + size)).collect();
-        stretches.sort_by_key(|stretch| stretch.start);
+        let (length, mut skipped) = (BLOCK_RECORDS.min(total.div_ceil(1024)), number as usize * size);
+        let mut rng = Rng::with_seed(Rng::with_seed(self.recipe.seed).u64(..) ^ epoch).fork();
+        let mut blocks = Vec::from_iter((0..total).step_by(length).map(|at| at..total.min(at + length)));
+        rng.shuffle(&mut blocks);
         self.window.clear();
-        stretches.into_iter().try_for_each(|stretch| self.data.append_to(&mut self.window, stretch))?;
+        for block in blocks {
+            let start = block.end.min(block.start + skipped);
+            skipped -= start - block.start;
+            let wanted = start..block.end.min(start + size - self.window.len());
+            if !wanted.is_empty() {
+                self.data.append_to(&mut self.window, wanted)?;
+            }
+        }
+        rng.shuffle(&mut self.window);
         self.held = Some((epoch, number));
         Ok(())
     }

@@ -55,7 +55,9 @@ impl Comparison<'_> {
 
     fn discreet(&self, Reason { text, mut refutation, .. }: Reason) -> Loss {
         let best = self.best.moves[0];
-        let is_like_best = |later: &Move| (later.role(), later.to()) == (best.role(), best.to());
+        let is_like_best = |later: &Move| {
+            later.to() == best.to() && (later.role() == best.role() || later.from() == best.from())
+        };
         if !self.own.moves.iter().take(1 + refutation.len()).step_by(2).skip(1).any(is_like_best) {
             return Loss { text, refutation };
         }

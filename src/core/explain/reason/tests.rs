@@ -30,7 +30,9 @@ fn checked(game: &Game, best: &Line, own: &Line) -> Reason {
     let words = |text: &str| format!(" {} ", text.trim_end_matches('.').replace([',', ':', ';'], ""));
     assert!(!words(loses["text"].as_str().unwrap_or_default()).contains(&words(&named)), "{loses}");
     assert!(
-        !loses["refutation"].as_array().into_iter().flatten().skip(1).step_by(2).any(|own| *own == answer)
+        !loses["refutation"].as_array().into_iter().flatten().skip(1).step_by(2).any(|own| *own == answer),
+        "{}: {answer} is in {loses}",
+        game.fen()
     );
     reason
 }

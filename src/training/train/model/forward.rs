@@ -27,7 +27,9 @@ impl Job for Forward<'_> {
         let mut active = kernels::room_for_active(2 * blocks);
         let (first_relation, mut outputs) = (shape.inputs(), Vec::with_capacity(samples.len()));
         let related = shape.relation_width / LANES;
-        let relation = |&input: &u16| &network.relation_weights[(usize::from(input) - first_relation) * related..][..related];
+        let relation = |&input: &u16| {
+            &network.relation_weights[(usize::from(input) - first_relation) * related..][..related]
+        };
         for (number, (sample, levels)) in samples.iter().zip(levels.chunks_mut(2 * blocks)).enumerate() {
             for side in samples.get(number + 1).iter().flat_map(|next| &next.sides) {
                 for row in chunk.inputs(side)[2].iter().map(relation) {
@@ -46,7 +48,11 @@ impl Job for Forward<'_> {
                 } else {
                     move_pieces(sums, &network.feature_weights, landed, lifted);
                 }
-                kernels::exchange(&mut sums[..related], added.iter().map(relation), removed.iter().map(relation));
+                kernels::exchange(
+                    &mut sums[..related],
+                    added.iter().map(relation),
+                    removed.iter().map(relation),
+                );
                 let weights = &network.output_rows(sample.bucket)[place * blocks..];
                 total += i64::from(activate(sums, weights, &mut levels[place * blocks..]));
             }

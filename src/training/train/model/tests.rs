@@ -214,3 +214,39 @@ fn a_grown_network_starts_with_the_same_scores() {
     assert_eq!(scores(&Model::from_network(&network, grown, 2).network, &boards), expected);
     assert!(expected.iter().any(|&score| score != expected[0]));
 }
+
+#[test]
+fn arranging_keeps_every_score_and_it_and_the_penalty_leave_fewer_fours_on() {
+    let (network, boards) = (embedded_network(), boards(4));
+    let (records, shape) =
+        (labelled_by(&network, &boards), Shape { width: 160, relation_width: 128, ..random_network().shape });
+    let fours_on = |model: &Model| -> u32 {
+        let on = |four: &[Vec<u128>], at: usize| four.iter().fold(0, |any, it| any | it[at]).count_ones();
+        let activities = model.activities(&records, TARGET);
+        activities.chunks(4).flat_map(|four| (0..four[0].len()).map(move |at| on(four, at))).sum()
+    };
+    let [mut plain, penalised] = [0.0, 0.01].map(|sparsity| {
+        let mut model = Model::random(shape, 1);
+        for number in 1..=10 {
+            model.learn(&records, Target { sparsity, ..TARGET }, Step::new(number, 0.001, 0.0), true);
+        }
+        model
+    });
+    let before = (scores(&plain.network, &boards), fours_on(&plain));
+    plain.arrange(&records, TARGET);
+    assert!(
+        scores(&plain.network, &boards) == before.0 && fours_on(&plain).max(fours_on(&penalised)) < before.1
+    );
+}
+
+#[test]
+fn narrowing_cuts_down_only_the_weights_that_do_not_fit() {
+    let mut network = random_network();
+    bytemuck::cast_slice_mut::<_, i16>(&mut network.feature_weights)
+        .iter_mut()
+        .for_each(|weight| *weight *= 3);
+    let mut model = Model::from_network(&network, Shape { is_narrow: true, ..network.shape }, 1);
+    model.learn(&labelled_by(&embedded_network(), &boards(1)), TARGET, Step::new(1, 0.0, 0.0), true);
+    let cut = network.feature_weights.iter().map(|block| block.0.map(|weight| weight.clamp(-127, 127) as i8));
+    assert!(cut.eq(model.network.narrow_weights.iter().copied()));
+}
