@@ -9,7 +9,7 @@ fail() { echo "error: $1" >&2; exit 1; }
 
 : "${TEACHER:?name the network file of Stockfish 17.1; docs/train-a-network.md says how to get it}"
 folder=target/network
-: "${NETWORK:=$folder/candor.nnue}" "${POSITIONS:=3750000000}" "${SEED:=1}"
+: "${NETWORK:=$folder/candor.nnue}" "${POSITIONS:=3000000000}" "${SEED:=1}"
 [[ ! -e $NETWORK ]] || fail "$NETWORK exists; remove it or choose another NETWORK"
 mkdir -p "$folder" "$(dirname "$NETWORK")"
 if [[ -z ${PARENT:-} ]]; then
@@ -35,9 +35,9 @@ train() {
 }
 
 # First it grows a head, and then it is made cheaper to play.
-[[ -e $wide ]] || train ${start[@]+"${start[@]}"} --output "$wide" --positions $((POSITIONS * 2 / 5)) \
+[[ -e $wide ]] || train ${start[@]+"${start[@]}"} --output "$wide" --positions $((POSITIONS / 2)) \
     --batch-size 32768 --learning-rate 0.0005 --decay 0.8
-train --grow "$wide" --output "$NETWORK" --positions $((POSITIONS * 3 / 5)) --narrow --sparsity 0.000003 \
+train --grow "$wide" --output "$NETWORK" --positions $((POSITIONS / 2)) --narrow --sparsity 0.000003 \
     --batch-size 65536 --learning-rate 0.00035 --decay 0.9 --own-share 0.2 --repeats 3 --buffer 8192
 rm "$wide"
 

@@ -35,7 +35,7 @@ pub struct Evaluator {
     joined: Box<[Block]>,
     /// Room for both sides' clipped sums, and for the list of those that are not zero.
     levels: Box<[Levels]>,
-    active: Box<[u16]>,
+    active: Box<[u32]>,
     /// Each position that the network has scored, with that score, if a trainer wants them.
     #[cfg(feature = "insides")]
     pub noted: Option<Vec<(Board, i32)>>,

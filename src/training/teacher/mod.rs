@@ -41,7 +41,7 @@ pub struct Teacher<'a> {
     kernel: Kernel,
     sums: Vec<Sums>,
     levels: Box<[Levels]>,
-    active: Box<[u16]>,
+    active: Box<[u32]>,
 }
 
 impl Sums {

@@ -25,9 +25,10 @@ pub struct Levels(pub [u8; LANES]);
 pub trait Activate: Fn(&[Block], &[Block], &mut [Levels]) -> i32 {}
 impl<F: Fn(&[Block], &[Block], &mut [Levels]) -> i32> Activate for F {}
 
-/// Multiplies levels by a matrix, with `room_for_active` to work in. Two products must fit 16 bits together.
-pub trait Project: Fn(&[Levels], &[HeadRow], &mut [u16]) -> [i32; SUMS] {}
-impl<F: Fn(&[Levels], &[HeadRow], &mut [u16]) -> [i32; SUMS]> Project for F {}
+/// Multiplies an even number of blocks of levels by a matrix, with `room_for_active` to work in. Two products must fit
+/// 16 bits together.
+pub trait Project: Fn(&[Levels], &[HeadRow], &mut [u32]) -> [i32; SUMS] {}
+impl<F: Fn(&[Levels], &[HeadRow], &mut [u32]) -> [i32; SUMS]> Project for F {}
 
 /// Work to be compiled once for each kernel, so that its plain loops use that kernel's vectors too.
 pub trait Job {
@@ -119,7 +120,7 @@ fn run_scalar<J: Job>(job: J) -> J::Output {
             sum.wrapping_add(i32::from(clipped * weight) * i32::from(clipped))
         })
     };
-    job.run(activate, |levels: &[Levels], weights: &[HeadRow], _: &mut [u16]| {
+    job.run(activate, |levels: &[Levels], weights: &[HeadRow], _: &mut [u32]| {
         let mut sums = [0; SUMS];
         let quads = bytemuck::cast_slice::<_, [u8; 4]>(levels).iter().zip(weights);
         for (quad, row) in quads.filter(|(quad, _)| **quad != [0; 4]) {
@@ -134,8 +135,9 @@ fn run_scalar<J: Job>(job: J) -> J::Output {
 /// Levels are multiplied four at a time, and a block has this many fours.
 const QUADS: usize = LANES / 4;
 
-pub fn room_for_active(blocks: usize) -> Box<[u16]> {
-    vec![0; blocks * QUADS].into()
+pub fn room_for_active(blocks: usize) -> Box<[u32]> {
+    // AVX-512 lists each four beside its place, and ends both lists with a vector of zeros.
+    vec![0; 2 * (blocks + 2) * QUADS].into()
 }
 
 /// `Project` for vectors: most levels are zero, so it lists the fours that are not, and multiplies only those.
@@ -144,7 +146,7 @@ pub fn room_for_active(blocks: usize) -> Box<[u16]> {
 fn project_sparsely<Sums: Pod>(
     levels: &[Levels],
     weights: &[HeadRow],
-    active: &mut [u16],
+    active: &mut [u32],
     nonzero_quads: impl Fn(Levels) -> u8,
     add_products: impl Fn(Sums, u32, HeadRow) -> Sums,
 ) -> [i32; SUMS] {
@@ -157,6 +159,7 @@ fn project_sparsely<Sums: Pod>(
         }
         table
     };
+    let active: &mut [u16] = bytemuck::cast_slice_mut(active);
     let (mut count, mut first) = (0, [0_u16; QUADS]);
     for &block in levels {
         let mask = nonzero_quads(block);

@@ -35,7 +35,7 @@ pub fn run<J: Job>(job: J) -> J::Output {
         }
         sums
     };
-    job.run(activate, |levels: &[Levels], weights: &[HeadRow], active: &mut [u16]| {
+    job.run(activate, |levels: &[Levels], weights: &[HeadRow], active: &mut [u32]| {
         project_sparsely(levels, weights, active, nonzero_quads, add_products)
     })
 }
