@@ -139,9 +139,13 @@ def piped(program: str | Sequence[str], lines: Iterable[str] = ()) -> tuple[str,
     """The output and the seconds of a whole script: for what lies beyond UCI, and for timings."""
     script, started = "".join(f"{line}\n" for line in lines).encode(), time.perf_counter()
     command = [program] if isinstance(program, str) else program
-    output = subprocess.check_output(command, input=script, stderr=subprocess.DEVNULL)
+    ended = subprocess.run(command, input=script, capture_output=True, check=False)
     seconds = time.perf_counter() - started
-    return output.decode(), seconds
+    if ended.returncode:
+        sys.exit(
+            f"error: {command[0]} ended with {ended.returncode}\n{ended.stderr.decode(errors='replace')}"
+        )
+    return ended.stdout.decode(), seconds
 
 
 def searches(fens: Iterable[str], depth: int, option: str, clears: bool = True) -> list[str]:

@@ -7,7 +7,8 @@ use shakmaty::{Bitboard, Color, Role};
 use super::endgame;
 use super::kernels::{self, Activate, Job, Kernel, Levels, Project};
 use super::network::{
-    Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, SCORE_SCALE, USUAL_BLOCKS, USUAL_RELATED, View, Weights,
+    Block, FEATURE_UNIT, LANES, NarrowBlock, Network, OUTPUT_UNIT, SCORE_SCALE, USUAL_BLOCKS, USUAL_RELATED,
+    View, Weights,
 };
 use super::relation_sums::RelationSums;
 use crate::board::{Board, Change, Placement};
@@ -105,38 +106,25 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn update<W: Weights>(
-        &mut self,
-        board: &Board,
-        change: Option<&Change>,
-        blocks: usize,
-        layer: impl Fn(&Network) -> &[W] + Copy,
-    ) {
+    fn update<W: Weights>(&mut self, board: &Board, change: Option<&Change>, blocks: usize) {
         for side in Color::ALL {
             let view = self.network.shape.view(side, board.king(side));
             let keeps_view = |Change { lifted, .. }: &&Change| {
                 lifted.piece != Role::King.of(side) || self.network.shape.view(side, lifted.square) == view
             };
             match change.filter(keeps_view) {
-                Some(change) => self.advance(change, blocks, layer, side, view),
-                None => self.refresh(board, blocks, layer, side, view),
+                Some(change) => self.advance::<W>(change, blocks, side, view),
+                None => self.refresh::<W>(board, blocks, side, view),
             }
         }
     }
 
     #[inline(always)]
-    fn advance<W: Weights>(
-        &mut self,
-        change: &Change,
-        blocks: usize,
-        layer: impl Fn(&Network) -> &[W] + Copy,
-        side: Color,
-        view: View,
-    ) {
+    fn advance<W: Weights>(&mut self, change: &Change, blocks: usize, side: Color, view: View) {
         let (source_at, target_at) = (offset(self.top - 1, side) * blocks, offset(self.top, side) * blocks);
         let (earlier, later) = self.sums.split_at_mut(target_at);
         let (source, target) = (&earlier[source_at..][..blocks], &mut later[..blocks]);
-        let weights = layer(&self.network);
+        let weights = W::of_pieces(&self.network);
         let row = |Placement { piece, square }| &weights[view.input(piece, square) * blocks..][..blocks];
         let (landed, lifted) = (row(change.landed), row(change.lifted));
         match (change.also_lifted, change.also_landed) {
@@ -149,14 +137,7 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn refresh<W: Weights>(
-        &mut self,
-        board: &Board,
-        blocks: usize,
-        layer: impl Fn(&Network) -> &[W] + Copy,
-        side: Color,
-        view: View,
-    ) {
+    fn refresh<W: Weights>(&mut self, board: &Board, blocks: usize, side: Color, view: View) {
         let target_at = offset(self.top, side) * blocks;
         let cached = &mut self.cached_sums[view.index() * blocks..][..blocks];
         let now = Pieces {
@@ -167,7 +148,7 @@ impl Evaluator {
         let mut changed = then.sides[0] ^ now.sides[0] | then.sides[1] ^ now.sides[1];
         changed |= (0..6).fold(Bitboard::EMPTY, |all, role| all | then.roles[role] ^ now.roles[role]);
 
-        let weights = layer(&self.network);
+        let weights = W::of_pieces(&self.network);
         let row = |pieces: &Pieces, square| {
             let index =
                 (0..6).map(|role| role * usize::from(pieces.roles[role].contains(square))).sum::<usize>();
@@ -199,10 +180,10 @@ impl Job for Update<'_> {
     fn run(self, _: impl Activate, _: impl Project) {
         let Self { evaluator, board, change } = self;
         match (evaluator.network.shape.is_narrow, evaluator.blocks) {
-            (true, USUAL_BLOCKS) => evaluator.update(board, change, USUAL_BLOCKS, |it| &it.narrow_weights),
-            (true, blocks) => evaluator.update(board, change, blocks, |it| &it.narrow_weights),
-            (false, USUAL_BLOCKS) => evaluator.update(board, change, USUAL_BLOCKS, |it| &it.feature_weights),
-            (false, blocks) => evaluator.update(board, change, blocks, |it| &it.feature_weights),
+            (true, USUAL_BLOCKS) => evaluator.update::<NarrowBlock>(board, change, USUAL_BLOCKS),
+            (true, blocks) => evaluator.update::<NarrowBlock>(board, change, blocks),
+            (false, USUAL_BLOCKS) => evaluator.update::<Block>(board, change, USUAL_BLOCKS),
+            (false, blocks) => evaluator.update::<Block>(board, change, blocks),
         }
     }
 }

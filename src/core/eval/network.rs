@@ -40,11 +40,19 @@ pub struct Block(pub [i16; LANES]);
 pub type NarrowBlock = [i8; LANES];
 
 /// A block of weights of either size.
-pub trait Weights {
+pub trait Weights: Sized {
+    /// The pieces' weights, if they have this size.
+    fn of_pieces(network: &Network) -> &[Self];
+
     fn widened(&self) -> Block;
 }
 
 impl Weights for Block {
+    #[inline(always)]
+    fn of_pieces(network: &Network) -> &[Self] {
+        &network.feature_weights
+    }
+
     #[inline(always)]
     fn widened(&self) -> Block {
         *self
@@ -52,6 +60,11 @@ impl Weights for Block {
 }
 
 impl Weights for NarrowBlock {
+    #[inline(always)]
+    fn of_pieces(network: &Network) -> &[Self] {
+        &network.narrow_weights
+    }
+
     #[inline(always)]
     fn widened(&self) -> Block {
         Block(lanes(|lane| self[lane].into()))

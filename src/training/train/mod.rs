@@ -66,6 +66,12 @@ pub struct Args {
     threads: Option<NonZeroUsize>,
 }
 
+impl Args {
+    fn parent(&self) -> Option<&Path> {
+        self.from.as_deref().or(self.grow.as_deref())
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     args.recipe.check()?;
     let (output, checkpoint) = (&args.output, &args.output.with_added_extension("checkpoint"));
@@ -138,7 +144,7 @@ fn origin(run: &Run, shape: Shape, stream: &stream::Settings) -> String {
 
 fn begin(args: &Args, teacher: Option<String>) -> Result<(Run, Model)> {
     let (shape, seed) = (args.recipe.shape(), args.recipe.seed);
-    let (model, parent) = match args.from.as_ref().or(args.grow.as_ref()) {
+    let (model, parent) = match args.parent() {
         Some(path) => {
             let network = read_network(path)?;
             let shape = if args.grow.is_some() { shape } else { network.shape };
@@ -179,7 +185,7 @@ fn resume(args: &Args, teacher: Option<String>, checkpoint: &Path) -> Result<(Ru
     let begun_with = run.teacher.as_deref().unwrap_or("stored data");
     ensure!(run.teacher == teacher, "{} was begun with {begun_with}", checkpoint.display());
     // The parent itself is no longer needed, and may be gone.
-    let given = args.from.as_ref().or(args.grow.as_ref()).and_then(|path| read_network(path).ok());
+    let given = args.parent().and_then(|path| read_network(path).ok());
     let is_same =
         given.zip(run.parent.as_ref()).is_none_or(|(given, begun)| given.checksum == begun.checksum);
     ensure!(is_same, "{} was begun from another network; remove it to start afresh", checkpoint.display());

@@ -10,8 +10,6 @@ use crate::insides::eval::network::Shape;
 use crate::training::record::CENTIPAWNS_PER_OUTPUT;
 
 const WARM_UP_STEPS: u64 = 200;
-/// From here on the coarsely rounded weights stay as they are, so that the others can make up for the rounding.
-const COARSE_FIXED_FROM: f32 = 0.97;
 
 /// Buckets for a king on files a to d of the first, the second, the third and any later rank.
 /// Kings spend most of a game on their first two ranks, so those are split finest.
@@ -66,6 +64,10 @@ pub struct Recipe {
     #[arg(long, value_name = "SHARE", default_value_t = default_decay())]
     #[serde(default = "default_decay")]
     decay: f32,
+    /// The last share of the run, in which the coarsely rounded weights stay put and the others make up for the rounding
+    #[arg(long, value_name = "SHARE", default_value_t = default_settle())]
+    #[serde(default = "default_settle")]
+    settle: f32,
     /// AdamW's weight decay, from 0 to 1
     #[arg(long, default_value_t = 0.01)]
     weight_decay: f32,
@@ -92,11 +94,16 @@ fn default_decay() -> f32 {
     0.5
 }
 
+fn default_settle() -> f32 {
+    0.03
+}
+
 impl Recipe {
     pub fn check(&self) -> Result<()> {
         let shares = [
             ("--learning-rate", self.learning_rate),
             ("--decay", self.decay),
+            ("--settle", self.settle),
             ("--weight-decay", self.weight_decay),
             ("--sparsity", self.sparsity),
             ("--result-weight", self.result_weight),
@@ -134,14 +141,15 @@ impl Recipe {
             result_weight: self.result_weight,
             kinship: 0.0,
             sparsity: self.sparsity,
+            is_settling: false,
         }
     }
 
-    /// The update that follows `done` of `total`, and whether it moves the coarsely rounded weights.
+    /// The update that follows `done` of `total`, and whether the run is settling.
     pub fn step(&self, done: u64, total: u64) -> (Step, bool) {
         let progress = (done as f32 + 0.5) / total as f32;
         let warmed = (done + 1) as f32 / WARM_UP_STEPS.min(total.div_ceil(10)) as f32;
         let share = warmed.min((1.0 - progress) / self.decay).min(1.0);
-        (Step::new(done + 1, self.learning_rate * share, self.weight_decay), progress < COARSE_FIXED_FROM)
+        (Step::new(done + 1, self.learning_rate * share, self.weight_decay), 1.0 - progress < self.settle)
     }
 }

@@ -1,5 +1,6 @@
 //! The training loop.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -29,19 +30,16 @@ pub enum Supply<'a> {
 
 impl Supply<'_> {
     /// The held-out positions, a part at a time.
-    fn held_out(&self) -> impl Iterator<Item = Result<Vec<ChessBoard>>> {
+    fn held_out(&self) -> Box<dyn Iterator<Item = Result<Cow<'_, [ChessBoard]>>> + '_> {
         const PART: usize = 1 << 17;
-        let count = match self {
-            Self::Fresh { .. } => 1,
-            Self::Stored { held_out, .. } => held_out.count(),
-        };
-        (0..count).step_by(PART).map(move |start| match self {
-            Self::Fresh { fixed, .. } => Ok(fixed.clone()),
-            Self::Stored { held_out, .. } => {
+        match self {
+            Self::Fresh { fixed, .. } => Box::new(fixed.chunks(PART).map(|part| Ok(part.into()))),
+            Self::Stored { held_out, .. } => Box::new((0..held_out.count()).step_by(PART).map(|start| {
                 let mut records = Vec::new();
-                held_out.append_to(&mut records, start..count.min(start + PART)).map(|()| records)
-            }
-        })
+                held_out.append_to(&mut records, start..held_out.count().min(start + PART))?;
+                Ok(records.into())
+            })),
+        }
     }
 
     fn held_out_loss(&self, model: &Model, recipe: &Recipe) -> Result<f64> {
@@ -80,8 +78,8 @@ pub fn train(run: &mut Run, model: &mut Model, mut supply: Supply, checkpoint: &
                 )
             }
         };
-        let (step, moves_coarse) = recipe.step(run.steps_done, total_steps);
-        run.epoch_loss += model.learn(&records, target, step, moves_coarse);
+        let (step, is_settling) = recipe.step(run.steps_done, total_steps);
+        run.epoch_loss += model.learn(&records, Target { is_settling, ..target }, step);
         run.steps_done += 1;
         let is_due = run.steps_done % ARRANGE_INTERVAL == 1 || run.steps_done == total_steps;
         if is_due

@@ -241,6 +241,9 @@ fn what_a_move_loses_is_told_without_the_best_move() {
         parts("r7/3k4/8/8/8/8/6K1/7R b - -", ("Kc7", Centipawns(0)), ("Kd8 Rh8+ Kc7 Rxa8", Centipawns(-500))),
         json!(["Loses a rook, starting with 2. Rh8+.", ["h1h8"], null])
     );
+    // The king's last step has the squares of the rook's best move.
+    let mated = ("Ra8 Rh2 Kd8 Rh3 Kc8 Rh8#", Mate(-3));
+    assert_eq!(parts("3rk3/8/2K5/8/8/8/8/7R b - -", ("Rc8+", Centipawns(0)), mated)[1], json!(["h1h2"]));
 }
 
 /// Each row is a position, the best line, the move's line, and what must be said. All that differ are reported.

@@ -54,22 +54,20 @@ impl Model {
 
 /// Swaps neurons between fours for as long as that leaves fewer fours on.
 fn gather(neurons: &mut [usize], activities: &[Activity]) {
-    let mates = |neurons: &[usize], place: usize| -> Activity {
-        let [a, b, c] = [1, 2, 3].map(|other| &activities[neurons[place ^ other]]);
-        a.iter().zip(b).zip(c).map(|((a, b), c)| a | b | c).collect()
-    };
-    let on = |mates: &Activity, neuron: usize| -> u32 {
-        mates.iter().zip(&activities[neuron]).map(|(mates, own)| (mates | own).count_ones()).sum()
+    let on = |neurons: &[usize], place: usize| -> u32 {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|other| &activities[neurons[place ^ other]]);
+        a.iter().zip(b).zip(c).zip(d).map(|(((a, b), c), d)| (a | b | c | d).count_ones()).sum()
     };
     let mut is_settled = false;
     while !std::mem::replace(&mut is_settled, true) {
         for first in 0..neurons.len() {
-            let ours = mates(neurons, first);
             for second in (first | 3) + 1..neurons.len() {
-                let (theirs, one, other) = (mates(neurons, second), neurons[first], neurons[second]);
-                if on(&ours, other) + on(&theirs, one) < on(&ours, one) + on(&theirs, other) {
-                    neurons.swap(first, second);
+                let before = on(neurons, first) + on(neurons, second);
+                neurons.swap(first, second);
+                if on(neurons, first) + on(neurons, second) < before {
                     is_settled = false;
+                } else {
+                    neurons.swap(first, second);
                 }
             }
         }

@@ -84,7 +84,7 @@ pub struct Column<'a> {
     pub by_sums: &'a mut [Row],
 }
 
-/// Adds to the gradients of what a block feeds, and writes the slopes in its sums.
+/// Writes the slopes in a block's sums, and adds to the gradient of what it feeds.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2+fma"))]
 pub fn through_levels(
     column: Column,
@@ -92,36 +92,42 @@ pub fn through_levels(
     has_head: bool,
     sparsity: f32,
     weights: &Outgoing,
-    gradient: &mut Outgoing,
+    mut gradient: Option<&mut Outgoing>,
 ) {
     for group in slopes.as_chunks::<GROUP>().0 {
         let at = |member: usize| &column.levels[group[member].number * column.stride];
         let levels = [to_floats(at(0)), to_floats(at(1)), to_floats(at(2)), to_floats(at(3))];
         let [mut a, mut b, mut c, mut d] = [Row::ZERO; GROUP];
         for sum in 0..if has_head { SUMS } else { 0 } {
-            let (row, mut total) = (weights.head[sum], gradient.head[sum]);
+            let row = weights.head[sum];
             let [by_a, by_b, by_c, by_d] = lanes(|member| group[member].sums[sum]);
             a.add_scaled(&row, by_a);
             b.add_scaled(&row, by_b);
             c.add_scaled(&row, by_c);
             d.add_scaled(&row, by_d);
-            total.add_scaled(&levels[0], by_a);
-            total.add_scaled(&levels[1], by_b);
-            total.add_scaled(&levels[2], by_c);
-            total.add_scaled(&levels[3], by_d);
-            gradient.head[sum] = total;
+            if let Some(gradient) = &mut gradient {
+                let mut total = gradient.head[sum];
+                total.add_scaled(&levels[0], by_a);
+                total.add_scaled(&levels[1], by_b);
+                total.add_scaled(&levels[2], by_c);
+                total.add_scaled(&levels[3], by_d);
+                gradient.head[sum] = total;
+            }
         }
         for (member, by_head) in [a, b, c, d].iter().enumerate() {
             let (level, slope) = (&levels[member].0, group[member].output);
             let scaled = Row::from_fn(|lane| level[lane] * slope);
-            gradient.output =
-                Row::from_fn(|lane| scaled.0[lane].mul_add(level[lane], gradient.output.0[lane]));
-            let faint = to_floats(&faint_quads(at(member))).0;
-            column.by_sums[2 * group[member].number] = Row::from_fn(|lane| {
-                let whole = (2.0 * scaled.0[lane]).mul_add(weights.output.0[lane], by_head.0[lane]);
-                let whole = faint[lane].mul_add(sparsity, whole);
-                if (level[lane] > 0.0) & (level[lane] < 0.999) { whole } else { 0.0 }
-            });
+            if let Some(Outgoing { output, .. }) = &mut gradient {
+                *output = Row::from_fn(|lane| scaled.0[lane].mul_add(level[lane], output.0[lane]));
+            }
+            let mut whole =
+                Row::from_fn(|lane| (2.0 * scaled.0[lane]).mul_add(weights.output.0[lane], by_head.0[lane]));
+            if sparsity > 0.0 {
+                whole.add_scaled(&to_floats(&faint_quads(at(member))), sparsity);
+            }
+            let is_unclipped = |lane: usize| (level[lane] > 0.0) & (level[lane] < 0.999);
+            column.by_sums[2 * group[member].number] =
+                Row::from_fn(|lane| if is_unclipped(lane) { whole.0[lane] } else { 0.0 });
         }
     }
 }

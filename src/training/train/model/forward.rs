@@ -3,7 +3,7 @@
 use super::super::batch::{Chunk, Sample};
 use crate::insides::eval::head::Thought;
 use crate::insides::eval::kernels::{self, Activate, Job, Levels, Project};
-use crate::insides::eval::network::{Block, FEATURE_UNIT, LANES, Network, OUTPUT_UNIT, Weights};
+use crate::insides::eval::network::{Block, FEATURE_UNIT, LANES, NarrowBlock, Network, OUTPUT_UNIT, Weights};
 use crate::insides::prefetch;
 
 /// Scores a run of samples.
@@ -41,12 +41,12 @@ impl Job for Forward<'_> {
                 let (earlier, later) = sums.split_at_mut((2 * number + place) * blocks);
                 let sums = &mut later[..blocks];
                 let source = side.source.map(|source| &earlier[usize::from(source) * blocks..][..blocks]);
-                kernels::combine::<Block, 0, 0>(sums, source.unwrap_or(&network.feature_biases), [], []);
+                sums.copy_from_slice(source.unwrap_or(&network.feature_biases));
                 let [landed, lifted, added, removed] = chunk.inputs(side);
                 if shape.is_narrow {
-                    move_pieces(sums, &network.narrow_weights, landed, lifted);
+                    move_pieces::<NarrowBlock>(sums, network, landed, lifted);
                 } else {
-                    move_pieces(sums, &network.feature_weights, landed, lifted);
+                    move_pieces::<Block>(sums, network, landed, lifted);
                 }
                 kernels::exchange(
                     &mut sums[..related],
@@ -68,8 +68,8 @@ impl Job for Forward<'_> {
 }
 
 #[inline(always)]
-fn move_pieces(sums: &mut [Block], weights: &[impl Weights], landed: &[u16], lifted: &[u16]) {
-    let blocks = sums.len();
+fn move_pieces<W: Weights>(sums: &mut [Block], network: &Network, landed: &[u16], lifted: &[u16]) {
+    let (blocks, weights) = (sums.len(), W::of_pieces(network));
     let row = |&input: &u16| &weights[usize::from(input) * blocks..][..blocks];
     kernels::exchange(sums, landed.iter().map(row), lifted.iter().map(row));
 }

@@ -60,7 +60,7 @@ pub struct Work {
 struct Back<'a> {
     /// Each sample's share of the batch.
     share: f32,
-    sparsity: f32,
+    target: Target,
     /// The weights, laid out as their gradients are.
     outgoing: &'a [Outgoing],
     tiles: &'a mut [ChunkSlopes],
@@ -79,7 +79,7 @@ impl Model {
     }
 
     /// Takes one step, and returns the summed squared error before it.
-    pub fn learn(&mut self, records: &[ChessBoard], target: Target, step: Step, moves_coarse: bool) -> f64 {
+    pub fn learn(&mut self, records: &[ChessBoard], target: Target, step: Step) -> f64 {
         let (loss, gradients) = self.differentiate(records, target);
         let (work, blocks) = (&self.work, self.shape().blocks());
         self.slices.par_chunks_mut(TILE).with_max_len(1).enumerate().for_each(|(tile, slices)| {
@@ -88,7 +88,7 @@ impl Model {
                     let column = tile * TILE + part;
                     update_inputs(slice, inputs, part, step);
                     slice.biases.update(step, |_| gradients.biases[column]);
-                    if moves_coarse {
+                    if !target.is_settling {
                         let outgoing = |row: usize| &gradients.outgoing[row * blocks + column];
                         slice.outputs.update(step, |row| outgoing(row).output);
                         slice
@@ -119,16 +119,7 @@ impl Model {
         let losses = chunks.map(|(Work { chunk, slopes, gradients }, records)| {
             chunk.fill(records, &shape, target);
             chunk.invert(&shape);
-            self.pass(
-                chunk,
-                Some(Back {
-                    share,
-                    sparsity: target.sparsity,
-                    outgoing: &outgoing,
-                    tiles: slopes,
-                    gradients,
-                }),
-            )
+            self.pass(chunk, Some(Back { share, target, outgoing: &outgoing, tiles: slopes, gradients }))
         });
         let (loss, mut total) = (losses.collect::<Vec<_>>().iter().sum(), Gradients::zeroed(&shape));
         for Work { gradients, .. } in &mut work {
@@ -154,7 +145,7 @@ impl Model {
             let errors: Vec<_> =
                 predicted.iter().zip(samples).map(|(it, sample)| it - sample.target).collect();
             loss += errors.iter().map(|error| f64::from(error * error)).sum::<f64>();
-            let Some(Back { share, sparsity, outgoing, tiles, gradients }) = &mut back else { continue };
+            let Some(Back { share, target, outgoing, tiles, gradients }) = &mut back else { continue };
 
             let mut by_bucket = vec![Vec::new(); network.shape.output_buckets];
             for (number, by_error) in loss_slopes(samples, &errors).into_iter().enumerate() {
@@ -179,9 +170,9 @@ impl Model {
                         Column { levels, stride: 2 * blocks, by_sums },
                         slopes,
                         network.shape.has_head,
-                        *share * *sparsity,
+                        *share * target.sparsity,
                         &outgoing[at],
-                        &mut gradients.outgoing[at],
+                        (!target.is_settling).then(|| &mut gradients.outgoing[at]),
                     );
                 }
                 let tiles = &mut tiles[block / TILE][2 * RUN * run..];

@@ -13,8 +13,13 @@ use crate::insides::eval::samples::random_network;
 use crate::insides::eval::{Evaluator, Kernel, embedded_network};
 use crate::training::record;
 
-const TARGET: Target =
-    Target { score_scale: SCORE_SCALE as f32, result_weight: 0.0, kinship: 0.6, sparsity: 0.0 };
+const TARGET: Target = Target {
+    score_scale: SCORE_SCALE as f32,
+    result_weight: 0.0,
+    kinship: 0.6,
+    sparsity: 0.0,
+    is_settling: false,
+};
 
 fn boards(games: u64) -> Vec<Board> {
     (0..games).flat_map(random_game).map(|(position, _)| Board::new(&position)).collect()
@@ -167,7 +172,7 @@ fn training_learns_and_its_loss_is_that_of_the_network_in_play() {
     let mut model = Model::random(shape, 1);
     let before = model.loss(&records, TARGET);
     for number in 1..=25 {
-        model.learn(&records, TARGET, Step::new(number, 0.003, 0.0), true);
+        model.learn(&records, TARGET, Step::new(number, 0.003, 0.0));
     }
     assert!(records.len() > super::super::batch::CHUNK && model.loss(&records, TARGET) < before / 4.0);
     assert!(model.network.heads.iter().any(|head| head.output_weights != [0.0; NEURONS]));
@@ -228,7 +233,7 @@ fn arranging_keeps_every_score_and_it_and_the_penalty_leave_fewer_fours_on() {
     let [mut plain, penalised] = [0.0, 0.01].map(|sparsity| {
         let mut model = Model::random(shape, 1);
         for number in 1..=10 {
-            model.learn(&records, Target { sparsity, ..TARGET }, Step::new(number, 0.001, 0.0), true);
+            model.learn(&records, Target { sparsity, ..TARGET }, Step::new(number, 0.001, 0.0));
         }
         model
     });
@@ -240,13 +245,29 @@ fn arranging_keeps_every_score_and_it_and_the_penalty_leave_fewer_fours_on() {
 }
 
 #[test]
+fn settling_moves_the_first_layer_as_ever_and_leaves_the_coarse_weights() {
+    let (network, records) = (random_network(), labelled_by(&embedded_network(), &boards(1)));
+    let [free, settled] = [false, true].map(|is_settling| {
+        let mut model = Model::from_network(&network, network.shape, 1);
+        model.learn(&records, Target { is_settling, ..TARGET }, Step::new(1, 0.02, 0.0));
+        model.network
+    });
+    assert!(settled.feature_weights == free.feature_weights);
+    assert!(settled.feature_weights != network.feature_weights);
+    for (trained, is_kept) in [(free, false), (settled, true)] {
+        assert_eq!(trained.output_weights == network.output_weights, is_kept);
+        assert_eq!(trained.head_weights == network.head_weights, is_kept);
+    }
+}
+
+#[test]
 fn narrowing_cuts_down_only_the_weights_that_do_not_fit() {
     let mut network = random_network();
     bytemuck::cast_slice_mut::<_, i16>(&mut network.feature_weights)
         .iter_mut()
         .for_each(|weight| *weight *= 3);
     let mut model = Model::from_network(&network, Shape { is_narrow: true, ..network.shape }, 1);
-    model.learn(&labelled_by(&embedded_network(), &boards(1)), TARGET, Step::new(1, 0.0, 0.0), true);
+    model.learn(&labelled_by(&embedded_network(), &boards(1)), TARGET, Step::new(1, 0.0, 0.0));
     let cut = network.feature_weights.iter().map(|block| block.0.map(|weight| weight.clamp(-127, 127) as i8));
     assert!(cut.eq(model.network.narrow_weights.iter().copied()));
 }
