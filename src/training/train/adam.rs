@@ -48,6 +48,8 @@ impl Row {
 pub struct Step {
     rate: f32,
     retained: f32,
+    /// Whether the weights out of the first layer, whose rounding is coarse, stay as they are.
+    pub is_settling: bool,
 }
 
 impl Step {
@@ -55,7 +57,11 @@ impl Step {
     pub fn new(number: u64, learning_rate: f32, weight_decay: f32) -> Self {
         let warmed = |decay: f32| 1.0 - decay.powf(number as f32);
         let rate = learning_rate * warmed(SQUARE_DECAY).sqrt() / warmed(MEAN_DECAY);
-        Self { rate, retained: 1.0 - learning_rate * weight_decay }
+        Self { rate, retained: 1.0 - learning_rate * weight_decay, is_settling: false }
+    }
+
+    pub fn settling(self, is_settling: bool) -> Self {
+        Self { is_settling, ..self }
     }
 
     pub fn faster(self, factor: f32) -> Self {

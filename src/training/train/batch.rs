@@ -31,8 +31,6 @@ pub struct Target {
     pub kinship: f32,
     /// The loss for each unit of level in four neighbouring neurons that are all faint.
     pub sparsity: f32,
-    /// Whether the weights out of the first layer, whose rounding is coarse, stay as they are.
-    pub is_settling: bool,
 }
 
 #[derive(Clone, Copy)]

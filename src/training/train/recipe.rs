@@ -141,15 +141,15 @@ impl Recipe {
             result_weight: self.result_weight,
             kinship: 0.0,
             sparsity: self.sparsity,
-            is_settling: false,
         }
     }
 
-    /// The update that follows `done` of `total`, and whether the run is settling.
-    pub fn step(&self, done: u64, total: u64) -> (Step, bool) {
+    /// The update that follows `done` of `total`.
+    pub fn step(&self, done: u64, total: u64) -> Step {
         let progress = (done as f32 + 0.5) / total as f32;
         let warmed = (done + 1) as f32 / WARM_UP_STEPS.min(total.div_ceil(10)) as f32;
         let share = warmed.min((1.0 - progress) / self.decay).min(1.0);
-        (Step::new(done + 1, self.learning_rate * share, self.weight_decay), 1.0 - progress < self.settle)
+        Step::new(done + 1, self.learning_rate * share, self.weight_decay)
+            .settling(1.0 - progress < self.settle)
     }
 }

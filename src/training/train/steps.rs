@@ -33,7 +33,7 @@ impl Supply<'_> {
     fn held_out(&self) -> Box<dyn Iterator<Item = Result<Cow<'_, [ChessBoard]>>> + '_> {
         const PART: usize = 1 << 17;
         match self {
-            Self::Fresh { fixed, .. } => Box::new(fixed.chunks(PART).map(|part| Ok(part.into()))),
+            Self::Fresh { fixed, .. } => Box::new(std::iter::once(Ok(fixed.into()))),
             Self::Stored { held_out, .. } => Box::new((0..held_out.count()).step_by(PART).map(|start| {
                 let mut records = Vec::new();
                 held_out.append_to(&mut records, start..held_out.count().min(start + PART))?;
@@ -78,8 +78,7 @@ pub fn train(run: &mut Run, model: &mut Model, mut supply: Supply, checkpoint: &
                 )
             }
         };
-        let (step, is_settling) = recipe.step(run.steps_done, total_steps);
-        run.epoch_loss += model.learn(&records, Target { is_settling, ..target }, step);
+        run.epoch_loss += model.learn(&records, target, recipe.step(run.steps_done, total_steps));
         run.steps_done += 1;
         let is_due = run.steps_done % ARRANGE_INTERVAL == 1 || run.steps_done == total_steps;
         if is_due

@@ -61,11 +61,13 @@ fn gather(neurons: &mut [usize], activities: &[Activity]) {
     let mut is_settled = false;
     while !std::mem::replace(&mut is_settled, true) {
         for first in 0..neurons.len() {
+            let mut first_on = on(neurons, first);
             for second in (first | 3) + 1..neurons.len() {
-                let before = on(neurons, first) + on(neurons, second);
+                let before = first_on + on(neurons, second);
                 neurons.swap(first, second);
-                if on(neurons, first) + on(neurons, second) < before {
-                    is_settled = false;
+                let swapped_on = on(neurons, first);
+                if swapped_on + on(neurons, second) < before {
+                    (first_on, is_settled) = (swapped_on, false);
                 } else {
                     neurons.swap(first, second);
                 }

@@ -60,7 +60,8 @@ pub struct Work {
 struct Back<'a> {
     /// Each sample's share of the batch.
     share: f32,
-    target: Target,
+    sparsity: f32,
+    is_settling: bool,
     /// The weights, laid out as their gradients are.
     outgoing: &'a [Outgoing],
     tiles: &'a mut [ChunkSlopes],
@@ -80,7 +81,7 @@ impl Model {
 
     /// Takes one step, and returns the summed squared error before it.
     pub fn learn(&mut self, records: &[ChessBoard], target: Target, step: Step) -> f64 {
-        let (loss, gradients) = self.differentiate(records, target);
+        let (loss, gradients) = self.differentiate(records, target, step.is_settling);
         let (work, blocks) = (&self.work, self.shape().blocks());
         self.slices.par_chunks_mut(TILE).with_max_len(1).enumerate().for_each(|(tile, slices)| {
             with_input_gradients(work, tile, slices[0].input_count(), |inputs| {
@@ -88,7 +89,7 @@ impl Model {
                     let column = tile * TILE + part;
                     update_inputs(slice, inputs, part, step);
                     slice.biases.update(step, |_| gradients.biases[column]);
-                    if !target.is_settling {
+                    if !step.is_settling {
                         let outgoing = |row: usize| &gradients.outgoing[row * blocks + column];
                         slice.outputs.update(step, |row| outgoing(row).output);
                         slice
@@ -106,9 +107,14 @@ impl Model {
     }
 
     /// The summed squared error, and the gradients of the mean loss. Those of the inputs are left in `work`.
-    pub(super) fn differentiate(&mut self, records: &[ChessBoard], target: Target) -> (f64, Gradients) {
+    pub(super) fn differentiate(
+        &mut self,
+        records: &[ChessBoard],
+        target: Target,
+        is_settling: bool,
+    ) -> (f64, Gradients) {
         let (shape, share) = (self.shape(), 1.0 / records.len() as f32);
-        let outgoing = self.outgoing();
+        let (outgoing, sparsity) = (self.outgoing(), target.sparsity);
         let mut work = std::mem::take(&mut self.work);
         work.resize_with(records.len().div_ceil(CHUNK), || Work {
             chunk: Chunk::default(),
@@ -119,7 +125,10 @@ impl Model {
         let losses = chunks.map(|(Work { chunk, slopes, gradients }, records)| {
             chunk.fill(records, &shape, target);
             chunk.invert(&shape);
-            self.pass(chunk, Some(Back { share, target, outgoing: &outgoing, tiles: slopes, gradients }))
+            self.pass(
+                chunk,
+                Some(Back { share, sparsity, is_settling, outgoing: &outgoing, tiles: slopes, gradients }),
+            )
         });
         let (loss, mut total) = (losses.collect::<Vec<_>>().iter().sum(), Gradients::zeroed(&shape));
         for Work { gradients, .. } in &mut work {
@@ -145,7 +154,9 @@ impl Model {
             let errors: Vec<_> =
                 predicted.iter().zip(samples).map(|(it, sample)| it - sample.target).collect();
             loss += errors.iter().map(|error| f64::from(error * error)).sum::<f64>();
-            let Some(Back { share, target, outgoing, tiles, gradients }) = &mut back else { continue };
+            let Some(Back { share, sparsity, is_settling, outgoing, tiles, gradients }) = &mut back else {
+                continue;
+            };
 
             let mut by_bucket = vec![Vec::new(); network.shape.output_buckets];
             for (number, by_error) in loss_slopes(samples, &errors).into_iter().enumerate() {
@@ -170,9 +181,9 @@ impl Model {
                         Column { levels, stride: 2 * blocks, by_sums },
                         slopes,
                         network.shape.has_head,
-                        *share * target.sparsity,
+                        *share * *sparsity,
                         &outgoing[at],
-                        (!target.is_settling).then(|| &mut gradients.outgoing[at]),
+                        (!*is_settling).then(|| &mut gradients.outgoing[at]),
                     );
                 }
                 let tiles = &mut tiles[block / TILE][2 * RUN * run..];

@@ -13,13 +13,8 @@ use crate::insides::eval::samples::random_network;
 use crate::insides::eval::{Evaluator, Kernel, embedded_network};
 use crate::training::record;
 
-const TARGET: Target = Target {
-    score_scale: SCORE_SCALE as f32,
-    result_weight: 0.0,
-    kinship: 0.6,
-    sparsity: 0.0,
-    is_settling: false,
-};
+const TARGET: Target =
+    Target { score_scale: SCORE_SCALE as f32, result_weight: 0.0, kinship: 0.6, sparsity: 0.0 };
 
 fn boards(games: u64) -> Vec<Board> {
     (0..games).flat_map(random_game).map(|(position, _)| Board::new(&position)).collect()
@@ -109,7 +104,7 @@ fn gradients_match_finite_differences_in_every_layer() {
     let sample: Vec<_> =
         boards(1).chunks_exact(35).flat_map(|plies| [plies[0], plies[1], plies[3]]).collect();
     let records = labelled_by(&embedded_network(), &sample);
-    let (loss, gradients) = model.differentiate(&records, TARGET);
+    let (loss, gradients) = model.differentiate(&records, TARGET, false);
     let squares: f64 = plain_errors(&model, &records).iter().map(|error| error * error).sum();
     assert!((loss / squares - 1.0).abs() < 1e-4);
     let shares = Vec::from_iter(chunk_of(&model, &records).samples.iter().filter_map(|it| Some(it.kin?.1)));
@@ -135,7 +130,7 @@ fn gradients_match_finite_differences_in_every_layer() {
         }
     };
     let mut twin = Model::from_network(&network, network.shape, 1);
-    twin.differentiate(&records, TARGET);
+    twin.differentiate(&records, TARGET, false);
     // The second block of a tile with relations, and the lone block of the last tile.
     for column in [3, blocks - 1] {
         let rows: Vec<_> =
@@ -249,7 +244,7 @@ fn settling_moves_the_first_layer_as_ever_and_leaves_the_coarse_weights() {
     let (network, records) = (random_network(), labelled_by(&embedded_network(), &boards(1)));
     let [free, settled] = [false, true].map(|is_settling| {
         let mut model = Model::from_network(&network, network.shape, 1);
-        model.learn(&records, Target { is_settling, ..TARGET }, Step::new(1, 0.02, 0.0));
+        model.learn(&records, TARGET, Step::new(1, 0.02, 0.0).settling(is_settling));
         model.network
     });
     assert!(settled.feature_weights == free.feature_weights);
