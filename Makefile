@@ -17,7 +17,6 @@ WASM := wasm32-unknown-unknown
 BUILD_NATIVE := RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)" \
 	$(CARGO) build --release --locked --target-dir "$(NATIVE)" --features "$(FEATURES)"
 CLIPPY := $(CARGO) clippy --locked
-TEST_TOOLS := $(CARGO) test --locked --features training,tune --package candor
 
 # The targets that run the engine build it first, unless ENGINE names another build.
 BUILT := $(if $(ENGINE),,build)
@@ -37,11 +36,9 @@ build:
 pgo:
 	bash bench/pgo.sh "$(BINARY)" -Ctarget-cpu=native
 
-# First what ships, and then the tools. The tablebase tests count as ignored unless CANDOR_SYZYGY names their files.
+# These features only add, so one build tests it all. The tablebase tests count as ignored unless CANDOR_SYZYGY names their files.
 test:
-	$(CARGO) test --locked -- $(if $(CANDOR_SYZYGY),--include-ignored --skip on_a_million)
-	$(TEST_TOOLS) --lib --test binary -- training:: fuzz:: openbench:: manual::
-	$(TEST_TOOLS) --test training
+	$(CARGO) test --locked --features training,tune -- $(if $(CANDOR_SYZYGY),--include-ignored --skip on_a_million)
 
 lint:
 	$(CARGO) fmt --all --check
