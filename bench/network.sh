@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 
 : "${TEACHER:?name the network file of Stockfish 17.1; docs/train-a-network.md says how to get it}"
 folder=target/network
-: "${PARENT:=src/core/eval/candor.nnue}" "${NETWORK:=$folder/candor.nnue}" "${POSITIONS:=3640000000}" "${SEED:=1}"
+: "${PARENT:=src/core/eval/candor.nnue}" "${NETWORK:=$folder/candor.nnue}" "${POSITIONS:=5000000000}" "${SEED:=1}"
 [[ ! -e $NETWORK ]] || { echo "error: $NETWORK exists; remove it or choose another NETWORK" >&2; exit 1; }
 mkdir -p "$(dirname "$NETWORK")"
 start=() stage=$NETWORK
@@ -23,22 +23,25 @@ if [[ -z ${TRAINER:-} ]]; then
     TRAINER=$folder/release/candor
 fi
 
-train() {
+# Usage: run OUTPUT THOUSANDTHS OPTIONS. Trains the last run's result on that share of the positions.
+run() {
+    local output=$1 positions=$((POSITIONS * $2 / 1000))
+    shift 2
     # shellcheck disable=SC2086 # The flags are several words.
-    "$TRAINER" train --teacher "$TEACHER" ${BOOK:+--book "$BOOK"} --resume --seed "$SEED" \
-        --width 512 --relation-width 256 --king-buckets 8 --head --weight-decay 0.03 "$@" ${TRAIN_FLAGS:-}
+    [[ -e $output ]] || "$TRAINER" train --teacher "$TEACHER" ${BOOK:+--book "$BOOK"} --resume --seed "$SEED" \
+        --width 512 --relation-width 256 --king-buckets 8 --head --weight-decay 0.03 \
+        ${start[@]+"${start[@]}"} --output "$output" --positions "$positions" "$@" ${TRAIN_FLAGS:-}
+    start=(--grow "$output")
 }
 
-# It grows a head, is made cheaper to play, and settles on the scale that the search's margins were fitted to.
-long=$((POSITIONS * 75 / 182))
+# It grows a head, is made cheaper to play, and settles twice on the scale that the search's margins were fitted to.
 cheap=(--narrow --sparsity 0.000003 --batch-size 65536 --own-share 0.2 --buffer 8192)
-[[ -e $stage.wide ]] || train ${start[@]+"${start[@]}"} --output "$stage.wide" --positions "$long" \
-    --batch-size 32768 --learning-rate 0.0005 --decay 0.8
-[[ -e $stage.narrow ]] || train --grow "$stage.wide" --output "$stage.narrow" --positions "$long" "${cheap[@]}" \
-    --learning-rate 0.00035 --decay 0.9 --repeats 3
-train --grow "$stage.narrow" --output "$NETWORK" --positions $((POSITIONS - 2 * long)) "${cheap[@]}" \
-    --learning-rate 0.00025 --decay 1 --settle 0.6 --score-scale 154
-rm "$stage.wide" "$stage.narrow"
+settling=("${cheap[@]}" --learning-rate 0.00025 --decay 1 --settle 0.6 --score-scale 154)
+run "$stage.wide" 300 --batch-size 32768 --learning-rate 0.0005 --decay 0.8
+run "$stage.narrow" 300 "${cheap[@]}" --learning-rate 0.00035 --decay 0.9 --repeats 3
+run "$stage.settled" 128 "${settling[@]}"
+run "$NETWORK" 272 "${settling[@]}" --repeats 3
+rm "$stage.wide" "$stage.narrow" "$stage.settled"
 
 echo "Play it against the built-in one: make match OPTIONS=EvalFile=$NETWORK OPPONENT=./candor"
 echo "If it wins, copy it to src/core/eval/candor.nnue and refit the odds and the confidence."
