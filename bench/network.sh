@@ -1,16 +1,21 @@
 #!/usr/bin/env bash
-# The whole recipe from the shipped network to the next. See docs/train-a-network.md.
+# The whole recipe from the network of 0.1.0 to the shipped one. See docs/train-a-network.md.
 # Run again after an interruption, it goes on where it stopped.
 # PARENT is another network to grow, or `random`. NETWORK is the new file, and BOOK holds openings. TRAIN_FLAGS override
 # the recipe's options, and TRAINER names a build with the feature `training`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+fail() { echo "error: $1" >&2; exit 1; }
 
 : "${TEACHER:?name the network file of Stockfish 17.1; docs/train-a-network.md says how to get it}"
 folder=target/network
-: "${PARENT:=src/core/eval/candor.nnue}" "${NETWORK:=$folder/candor.nnue}" "${POSITIONS:=5000000000}" "${SEED:=1}"
-[[ ! -e $NETWORK ]] || { echo "error: $NETWORK exists; remove it or choose another NETWORK" >&2; exit 1; }
-mkdir -p "$(dirname "$NETWORK")"
+: "${NETWORK:=$folder/candor.nnue}" "${POSITIONS:=5000000000}" "${SEED:=1}"
+[[ ! -e $NETWORK ]] || fail "$NETWORK exists; remove it or choose another NETWORK"
+mkdir -p "$folder" "$(dirname "$NETWORK")"
+if [[ -z ${PARENT:-} ]]; then
+    PARENT=$folder/0.1.0.nnue
+    git show 9c3a673:src/eval/candor.nnue > "$PARENT" || fail "the parent is in git's history: use a full clone, or set PARENT"
+fi
 start=() stage=$NETWORK
 if [[ $PARENT != random ]]; then
     start=(--grow "$PARENT") stage=$stage.$(cksum < "$PARENT" | cut -d ' ' -f 1)

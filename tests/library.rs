@@ -174,6 +174,6 @@ fn many_threads_reach_the_depth_of_one_on_the_same_few_nodes() {
 /// A change that is meant to alter the search puts its new figures here.
 #[test]
 fn the_search_and_its_tables_keep_their_signatures() {
-    assert_eq!(measure::bench(12).map(|(_, outcome)| outcome.nodes).sum::<u64>(), 918_731);
-    assert_eq!(measure::table_signature(), (680_865, 0xac66_98cf));
+    assert_eq!(measure::bench(12).map(|(_, outcome)| outcome.nodes).sum::<u64>(), 952_742);
+    assert_eq!(measure::table_signature(), (692_030, 0xb805_a57b));
 }
