@@ -11,7 +11,7 @@ pub struct Model(pub [f64; 8]);
 
 impl Model {
     /// From `candor fit confidence`.
-    pub const FITTED: Self = Self([3.94, 0.02541, 0.8965, 0.01645, 20.31, 0.0339, 0.9602, 0.03637]);
+    pub const FITTED: Self = Self([2.993, 0.02292, 1.2, 0.01666, 38.05, 0.03595, 0.8111, 0.01181]);
 
     pub fn confidence(&self, evidence: &Evidence) -> f64 {
         let Evidence { depth, lag, best, second, stability } = *evidence;

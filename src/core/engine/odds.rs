@@ -24,7 +24,7 @@ pub struct Model(pub [f64; 9]);
 
 impl Model {
     /// From `candor fit odds`.
-    pub const FITTED: Self = Self([406.0, 267.0, 228.9, 219.3, 45.02, 67.98, 93.83, 136.8, 3.037]);
+    pub const FITTED: Self = Self([298.9, 259.8, 216.1, 190.0, 28.52, 57.92, 49.87, 50.36, 8.252]);
 
     pub fn scale(&self, material: u32) -> Scale {
         let [least, .., most] = MATERIAL_KNOTS;
