@@ -2,7 +2,7 @@
 # The whole recipe from the network of 0.1.0 to the shipped one. See docs/train-a-network.md.
 # Run again after an interruption, it goes on where it stopped.
 # PARENT is another network to grow, or `random`. NETWORK is the new file, and BOOK holds openings. TRAIN_FLAGS override
-# the recipe's options, and TRAINER names a build with the feature `training`.
+# the recipe's options, and TRAINER names a build with the feature `training`, whose own network then plays the games.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 fail() { echo "error: $1" >&2; exit 1; }
@@ -14,7 +14,8 @@ folder=target/network
 mkdir -p "$folder" "$(dirname "$NETWORK")"
 if [[ -z ${PARENT:-} ]]; then
     PARENT=$folder/0.1.0.nnue
-    git show 9c3a673:src/eval/candor.nnue > "$PARENT" || fail "the parent is in git's history: use a full clone, or set PARENT"
+    [[ -s $PARENT ]] || git show 9c3a673:src/eval/candor.nnue > "$PARENT" ||
+        fail "the parent is in git's history: use a full clone, or set PARENT"
 fi
 start=() stage=$NETWORK
 if [[ $PARENT != random ]]; then
