@@ -175,5 +175,5 @@ fn many_threads_reach_the_depth_of_one_on_the_same_few_nodes() {
 #[test]
 fn the_search_and_its_tables_keep_their_signatures() {
     assert_eq!(measure::bench(12).map(|(_, outcome)| outcome.nodes).sum::<u64>(), 952_742);
-    assert_eq!(measure::table_signature(), (692_030, 0x836d_256e));
+    assert_eq!(measure::table_signature(), (692_030, 0xc169_9253));
 }

@@ -2,8 +2,8 @@
 //!
 //! The chance of a win is 1 / (1 + exp(−c × asinh((score − a) / (b × c)))): a logistic curve whose tails `c` widens, because
 //! upsets are commoner than a plain one allows. `a` and `b` are piecewise linear in the root's material, so scaling never
-//! reorders moves. Centipawns are 100 × score / `a` up to +100. Beyond that they follow `LEADS`, drawn so that as many
-//! positions of club-level games lie past each score as by Stockfish 19's searches.
+//! reorders moves. Centipawns are 100 × score / `a` up to +100. Beyond that they follow `LEADS`, drawn so that about as many
+//! positions of club-level games lie past each score as by Stockfish's searches: midway between its releases 17.1 and 19.
 
 use shakmaty::Role;
 
@@ -17,7 +17,7 @@ const MATERIAL_KNOTS: [f64; 4] = [6.0, 26.0, 52.0, 78.0];
 /// Leads, as multiples of the score that wins half the games, and the centipawns shown for them. Players and Lichess's
 /// formulas are used to Stockfish's numbers, which rise faster than ours once a game tips, and slower once it is won.
 const LEADS: [f64; 5] = [0.0, 1.0, 3.0, 5.0, 10.0];
-const CENTIPAWNS: [f64; 5] = [0.0, 100.0, 385.0, 545.0, 800.0];
+const CENTIPAWNS: [f64; 5] = [0.0, 100.0, 320.0, 480.0, 780.0];
 
 /// `Scale::even_odds` at each of `MATERIAL_KNOTS`, `Scale::spread` at each, and `Scale::reach`. All are positive.
 pub struct Model(pub [f64; 9]);
@@ -127,7 +127,7 @@ mod tests {
         let scale = Model([400.0; 9]).scale(30);
         let scores = [0, 200, 1200, -1200, 2000, 4000, 8000].map(Score);
         let shown = scores.map(|score| scale.centipawns(score));
-        assert_eq!(shown, [0, 50, 385, -385, 545, 800, 1310]);
+        assert_eq!(shown, [0, 50, 320, -320, 480, 780, 1380]);
         assert_eq!(shown.map(|centipawns| scale.score(centipawns)), scores);
     }
 
