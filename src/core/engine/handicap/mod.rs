@@ -29,8 +29,8 @@ const DIAL: [(u32, Handicap); 6] = [
     (600, Handicap { nodes: 10, temperature: 400.0, candidates: 1, look_nodes: 5000 }),
     (1000, Handicap { nodes: 50, temperature: 200.0, candidates: 1, look_nodes: 5000 }),
     (1500, Handicap { nodes: 360, temperature: 77.0, candidates: 1, look_nodes: 5000 }),
-    (2000, Handicap { nodes: 30_000, temperature: 7.5, candidates: 1, look_nodes: 5000 }),
-    (2500, Handicap { nodes: 36_000, temperature: 6.0, candidates: 3, look_nodes: 10_000 }),
+    (2000, Handicap { nodes: 7500, temperature: 15.5, candidates: 1, look_nodes: 5000 }),
+    (2500, Handicap { nodes: 24_000, temperature: 8.0, candidates: 3, look_nodes: 10_000 }),
     (2800, Handicap { nodes: 40_000, temperature: 5.0, candidates: 7, look_nodes: 28_000 }),
 ];
 
