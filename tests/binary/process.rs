@@ -1,6 +1,6 @@
 //! Runs the binary.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::process::{Child, Command, Output, Stdio};
 use std::thread;
 use std::time::Duration;
@@ -25,7 +25,10 @@ pub fn tablebases() -> String {
 
 pub fn run(arguments: &[&str], input: &[u8]) -> Output {
     let mut child = spawn(arguments);
-    child.stdin.take().unwrap().write_all(input).unwrap();
+    if let Err(error) = child.stdin.take().unwrap().write_all(input) {
+        // A command that refuses its arguments may end before it reads.
+        assert_eq!(error.kind(), ErrorKind::BrokenPipe);
+    }
     child.wait_with_output().unwrap()
 }
 
