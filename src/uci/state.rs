@@ -23,7 +23,9 @@ pub struct State {
 
 impl State {
     pub fn new() -> Self {
-        let engine = Engine::new();
+        let mut engine = Engine::new();
+        // Clearing touches the hash table's pages, which keeps their faults off the first move's clock.
+        engine.clear();
         Self {
             engine,
             castling_mode: None,
@@ -34,7 +36,6 @@ impl State {
         }
     }
 
-    /// Clearing also touches the hash table's pages, which keeps their faults off the first move's clock.
     pub fn new_game(&mut self, emit: &dyn Fn(Output)) {
         self.engine.clear();
         self.set_position(None, "", emit);

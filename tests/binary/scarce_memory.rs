@@ -37,6 +37,15 @@ fn the_helpers_that_were_started_outlive_a_refusal_of_more_and_search() {
 }
 
 #[test]
+fn a_ready_engine_already_has_its_hash_table() {
+    let mut engine = Engine::start();
+    engine.ask("isready", "readyok");
+    let ready = engine.own_resident_kilobytes();
+    engine.ask("go depth 5", "bestmove");
+    assert!(engine.own_resident_kilobytes() < ready + 8 * 1024);
+}
+
+#[test]
 fn a_suite_runs_on_as_many_jobs_as_fit() {
     let suite = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;\n".repeat(200);
     assert_eq!(confined(&["epd", "-", "--depth", "2", "--jobs", "200"], &suite), "200 of 200 solved\n");
